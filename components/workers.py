@@ -1,0 +1,233 @@
+"""Work on many items through any `concurrent.futures.Executor`, and a pool of processes that is one."""
+
+import os
+import threading
+import weakref
+from collections import deque
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")} | {
+    "VECLIB_MAXIMUM_THREADS": "1"
+}
+IDLE_SECONDS = 30  # then a worker exits, and with it every trace of the data that it saw
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in for the result of an item that raised an error, or that killed its worker twice."""
+
+    reason: str
+
+
+def map_in_batches(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    executor: Executor | None = None,
+    *,
+    batch_size: int = 8,
+    batches_ahead: int = 32,
+) -> Generator[Result | Failure, None, None]:
+    """Yield `function(item)` for each item, in order; in this process when there is no executor.
+
+    Items are read no more than `batches_ahead` batches before the result last yielded, which bounds
+    memory and should exceed the number of workers. Closing the generator cancels what has not started.
+    """
+    if executor is None:
+        yield from (_attempt(function, item) for item in items)
+        return
+    remaining = iter(items)
+    batches = iter(lambda: list(islice(remaining, batch_size)), [])
+    submitted: deque[tuple[list[Item], Future[list[Result | Failure]]]] = deque()
+    try:
+        while True:
+            for batch in islice(batches, batches_ahead - len(submitted)):
+                submitted.append((batch, executor.submit(_attempt_each, function, batch)))
+            if not submitted:
+                return
+            batch, future = submitted.popleft()
+            if future.exception() is None:
+                yield from future.result()
+            else:  # a worker died: one at a time, so that only an item that is to blame is lost
+                yield from (_retry(function, item, executor) for item in batch)
+    finally:
+        for _, future in submitted:
+            future.cancel()
+
+
+def _attempt(function: Callable[[Item], Result], item: Item) -> Result | Failure:
+    try:
+        return function(item)
+    except Exception as error:
+        return Failure(f"{type(error).__name__}: {error}")
+
+
+def _attempt_each(function: Callable[[Item], Result], batch: list[Item]) -> list[Result | Failure]:
+    return [_attempt(function, item) for item in batch]
+
+
+def _retry(function: Callable[[Item], Result], item: Item, executor: Executor) -> Result | Failure:
+    future = executor.submit(_attempt, function, item)
+    if error := future.exception():
+        return Failure(f"Its worker process failed twice ({type(error).__name__}).")
+    return future.result()
+
+
+class Job(Generic[Result]):
+    """`map_in_batches` on a thread, for a page that must stay alive. Dropping the job cancels it."""
+
+    def __init__(
+        self, function: Callable[[Item], Result], items: Sequence[Item], executor: Executor | None
+    ) -> None:
+        self.total = len(items)
+        self.results: list[Result | Failure] = []  # grows in the items' order
+        self._cancelled = threading.Event()
+        # The thread must not refer to the job, or it would keep a departed user's job alive.
+        work = (map_in_batches(function, items, executor), self.results, self._cancelled)
+        self._thread = threading.Thread(target=_collect, args=work, daemon=True)
+        self._thread.start()
+        weakref.finalize(self, self._cancelled.set)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.results) == self.total
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive() and not self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+
+def _collect(source: Generator[Result, None, None], results: list[Result], stop: threading.Event) -> None:
+    with closing(source):
+        for result in source:
+            if stop.is_set():
+                return
+            results.append(result)
+
+
+@contextmanager
+def executor_for(jobs: int) -> Iterator[Executor | None]:
+    """The executor of `--jobs N`: none for one job."""
+    if jobs == 1:
+        yield None
+        return
+    with closing(WorkerPool(jobs)) as pool:
+        yield pool.executor()
+
+
+Task = tuple[Future[Any], Callable[[], Any]]
+
+
+class WorkerPool:
+    """At most `size` processes, started on demand, that serve their users in turn.
+
+    Each process has an executor to itself, so one that is killed takes only its own task with it.
+    """
+
+    def __init__(self, size: int, prepare_worker: Callable[[], None] | None = None) -> None:
+        if size < 1:
+            raise ValueError("The number of worker processes must be at least 1.")
+        self._prepare_worker = prepare_worker
+        self._waiting: dict[Hashable, deque[Task]] = {}  # in the order of the users' turns
+        self._changed = threading.Condition()
+        self._closed = False
+        self._feeders = [threading.Thread(target=self._feed_one_process, daemon=True) for _ in range(size)]
+        for feeder in self._feeders:
+            feeder.start()
+
+    def executor(self, user: Hashable = None) -> Executor:
+        return _Share(partial(self._enqueue, user))
+
+    def close(self) -> None:
+        """Drop the tasks that wait, and let those that run finish."""
+        with self._changed:
+            self._closed = True
+            for tasks in self._waiting.values():
+                for future, _ in tasks:
+                    future.cancel()
+            self._changed.notify_all()
+        for feeder in self._feeders:
+            feeder.join()
+
+    def _enqueue(self, user: Hashable, task: Task) -> None:
+        with self._changed:
+            if self._closed:
+                raise RuntimeError("The worker pool is closed.")
+            self._waiting.setdefault(user, deque()).append(task)
+            self._changed.notify()
+
+    def _next_task(self) -> Task | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._closed)
+            if self._closed:
+                return None
+            user = next(iter(self._waiting))
+            tasks = self._waiting.pop(user)
+            task = tasks.popleft()
+            if tasks:
+                self._waiting[user] = tasks
+            return task
+
+    def _feed_one_process(self) -> None:
+        process: Executor | None = None
+        while task := self._next_task():
+            if task[0].set_running_or_notify_cancel():
+                process = self._run(task, process)
+            del task  # or its data would stay in memory until the next task came
+        if process:
+            process.shutdown()
+
+    def _run(self, task: Task, process: Executor | None) -> Executor | None:
+        """Settle the task's future, and return the process if it is still usable."""
+        # Unlike the standard library's, these workers never run the main script again and leave when idle.
+        from loky import ProcessPoolExecutor
+
+        future, call = task
+        try:
+            process = process or ProcessPoolExecutor(
+                1, timeout=IDLE_SECONDS, initializer=self._prepare_worker, env=ONE_THREAD
+            )
+            future.set_result(process.submit(call).result())
+        except BaseException as error:
+            future.set_exception(error)
+            if isinstance(error, BrokenExecutor):
+                return None
+        return process
+
+
+class _Share(Executor):
+    """One user's view of a pool."""
+
+    def __init__(self, enqueue: Callable[[Task], None]) -> None:
+        self._enqueue = enqueue
+
+    def submit(
+        self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        future: Future[Result] = Future()
+        self._enqueue((future, partial(function, *args, **kwargs)))
+        return future
+
+
+def give_way_to_the_server() -> None:
+    """Make this process the last to get a core, and the first to be killed when memory runs out."""
+    with suppress(AttributeError):  # Windows has no niceness
+        os.nice(10)
+    with suppress(OSError):  # only Linux has the file
+        Path("/proc/self/oom_score_adj").write_text("1000")
