@@ -1,0 +1,92 @@
+"""What can be wrong with an input, in a form that the page can ask about and the terminal can print."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+class InputError(ValueError):
+    """The input cannot be read. The message names the cause and is fit to show to the user."""
+
+
+class Question(InputError):
+    """The user can settle this. `option` names the field of `ReadOptions` that holds the answer."""
+
+    def __init__(
+        self, message: str, option: str = "", choices: Mapping[str, str] | None = None, file: str = ""
+    ) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = dict(choices or {})  # the option's value: what it would mean here
+        self.file = file
+
+
+@dataclass(frozen=True)
+class Header:
+    """A table's headings, the role that each was given ("" for none) and its first rows."""
+
+    file: str
+    sheet: str
+    headings: tuple[str, ...]
+    roles: tuple[str, ...]
+    first_rows: tuple[tuple[str, ...], ...]
+
+
+class UnknownColumns(Question):
+    """The headings do not say which column is which."""
+
+    def __init__(self, message: str, header: Header) -> None:
+        super().__init__(message, "columns", file=header.file)
+        self.header = header
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell and its text. Rows and columns count from 1, as in a spreadsheet."""
+
+    file: str
+    sheet: str
+    row: int
+    column: int
+    text: str
+
+    @property
+    def place(self) -> str:
+        return f"{table_name(self.file, self.sheet)}, row {self.row}, column {column_letters(self.column)}"
+
+
+class UnreadableCells(Question):
+    def __init__(self, problem: str, cells: Sequence[Cell]) -> None:
+        lines = [f"{cell.place}: {quoted(cell.text) if cell.text else 'an empty cell'}" for cell in cells]
+        others = "".join(f"\nLikewise {line}" for line in lines[1:])
+        super().__init__(f"{lines[0]} {problem}.{others}", "edits", file=cells[0].file)
+        self.cells = tuple(cells)
+
+
+class MissingFacts(Question):
+    """Rows that a typed-in side table lacks: `keys` are patients or samples, as `option` says."""
+
+    def __init__(
+        self, message: str, option: str, keys: Sequence[str], choices: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(message, option, choices)
+        self.keys = tuple(keys)
+
+
+def table_name(file: str, sheet: str) -> str:
+    return f"{file}, sheet {sheet}" if sheet else file
+
+
+def column_letters(number: int) -> str:
+    rest, letter = divmod(number - 1, 26)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def quoted(text: str) -> str:
+    """A user's text inside a message: short, on one line, and with nothing that a terminal would obey."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
+    return f'"{shown}…"' if len(text) > 60 else f'"{shown}"'
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + rest

@@ -1,0 +1,17 @@
+"""The kinds of event that a timeline marks, and the words that name them."""
+
+import re
+
+_WORDS = {
+    "plasma exchange": r"plasma ?(exchange|pheresis)|\b(plex|pex?|tpe|dfpp|pp)\b",
+    "IVIG": r"\biv ?ig\b|immunoglobulin",
+    "rituximab": r"ritux|mabthera",
+    "imlifidase": r"imlifidase|idefirix|\bides\b",
+    "biopsy": r"biops|\bbx\b",
+    "rejection": r"^(?!.*\b(no|not|without|suspected|possible|excluded)\b).*(rejection|\b(ab?mr|tcmr)\b)",
+}
+EVENT_KINDS = (*_WORDS, "other")
+
+
+def event_kind(text: str) -> str:
+    return next((kind for kind, words in _WORDS.items() if re.search(words, text, re.IGNORECASE)), "other")

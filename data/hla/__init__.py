@@ -1,0 +1,1 @@
+"""HLA names, and which beads a donor's type points to."""

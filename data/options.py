@@ -1,0 +1,71 @@
+"""What a reading starts from: the files, and all that the user chose, corrected or typed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal, Self
+
+from .errors import Cell, InputError
+
+Rows = tuple[tuple[str, ...], ...]
+
+TYPED_HEADINGS = {
+    "typed_patients": ("Patient", "Transplant date", "Donor type", "Group"),
+    "typed_draws": ("Sample", "Patient", "Draw date"),
+    "typed_events": ("Patient", "Day", "Date", "Event", "Comment"),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ColumnMap:
+    """(heading, role) pairs, for tables with exactly these `headings`, or for all if there are none."""
+
+    roles: tuple[tuple[str, str], ...]
+    headings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: tuple[ColumnMap, ...] = ()
+    # (file, answer) pairs. The file "" stands for every file that leaves the matter open.
+    date_order: tuple[tuple[str, str], ...] = ()  # "dmy", "mdy" or "ymd"
+    decimal: tuple[tuple[str, str], ...] = ()  # "point" or "comma"
+    cutoff: float = 1000.0  # what "neg" is below
+    edits: tuple[Cell, ...] = ()
+    skipped: tuple[tuple[str, str], ...] = ()  # (file, sheet)
+    # Side tables, with the columns of TYPED_HEADINGS. They overrule the files.
+    typed_patients: Rows = ()
+    typed_draws: Rows = ()
+    typed_events: Rows = ()
+    undated: Literal["ask", "skip", "run-date"] = "ask"  # samples whose day cannot be worked out
+    values: Literal["corrected", "raw"] = "corrected"  # which to take where an export has both
+    all_beads: bool = False
+    beads: tuple[tuple[str, str, bool], ...] = ()  # (patient or "" for all, bead, whether to read it)
+    combine: Literal["separate", "highest", "mean"] = "separate"  # the beads of one donor antigen
+
+    def to_json(self) -> dict[str, Any]:
+        """A value for `json.dumps`."""
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`. Options that `saved` lacks keep their defaults."""
+        try:
+            found = {item.name: _frozen(saved[item.name]) for item in fields(cls) if item.name in saved}
+            found["columns"] = tuple(
+                ColumnMap(_frozen(entry["roles"]), _frozen(entry["headings"]))
+                for entry in found.get("columns", ())
+            )
+            found["edits"] = tuple(Cell(**entry) for entry in found.get("edits", ()))
+            return cls(**found)
+        except (TypeError, KeyError) as error:
+            raise InputError("The saved reading options are damaged.") from error
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
