@@ -1,0 +1,17 @@
+"""The dashboard's entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from components.server.wiring import server_options
+
+
+def main() -> None:
+    from components import dashboard  # here, so that the server listens before the heavy imports end
+
+    dashboard.main()
+
+
+if __name__ == "__main__":  # Streamlit's AppTest runs this file, whereas its server imports it
+    main()
+else:
+    app = st.App(main, **server_options())

@@ -1,0 +1,1 @@
+"""Front ends: the dashboard, its figures and wording, and the command line."""

@@ -1,0 +1,1 @@
+"""The `dsafit` command, one module for each subcommand."""

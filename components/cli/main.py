@@ -1,0 +1,46 @@
+"""The `dsafit` command: finds the subcommand and turns bad input into a message."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+# Name: (module of this package with `add_arguments(parser)` and `run(arguments)`, summary).
+COMMANDS = {
+    "serve": ("serve", "open the dashboard"),
+    "read": ("reading", "print the files as one tidy table"),
+    "fit": ("fit", "fit every series"),
+}
+BAD_INPUT = 2
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    parser = argparse.ArgumentParser(
+        prog="dsafit", description="Fit differential-equation models to donor-specific antibody series."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in words[:1]:  # no command pays for another's imports
+            module = import_module(f"components.cli.{module_name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    try:
+        status: int = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError) as error:
+        print(f"dsafit: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,145 @@
+"""Where magnified insets go: on empty parts of the plot, or beside it when there is no room."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from components.figures.plot import WHOLE, Axis, Curve, Frame, Inset, Layer, Panel, Points, Ribbon, ZoomBox
+from models import Floats, Mask
+
+MOST_BOXES = 4
+
+# The plotting area is searched as a grid of cells. A slot is an inset with its tick labels.
+COLUMNS, ROWS = 100, 50
+SLOT_SIZES = ((34, 31), (31, 28), (28, 26), (25, 24), (23, 22), (20, 21))
+LABELS_LEFT, LABELS_BELOW = 0.052, 0.065
+CLEARANCE = 0.012, 0.03  # around whatever is drawn: more than a marker's radius
+NUMBER_ROOM = 0.045  # above a box or an inset, for its number
+
+
+def place(main: Panel, boxes: Sequence[ZoomBox]) -> tuple[Panel, tuple[Inset, ...]]:
+    """The main panel, narrowed if need be, and an empty inset for each box. Nothing drawn is covered."""
+    if not boxes:
+        return main, ()
+    outlines = [_outline(main, box) for box in boxes]
+    slots = _slots_inside(_occupied(main, outlines), outlines)
+    if slots is None:
+        frame, slots = _slots_beside(len(boxes))
+        main = replace(main, frame=frame)
+    # Insets come in the order of their boxes, so that the ties do not cross.
+    ranks = np.argsort(np.argsort([box.first_day + box.last_day for box in boxes], kind="stable"))
+    slots = [slots[rank] for rank in ranks]
+    insets = []
+    for index, (box, slot, outline) in enumerate(zip(boxes, slots, outlines, strict=True)):
+        frame = Frame(slot.left + LABELS_LEFT, slot.right, slot.bottom + LABELS_BELOW, slot.top - NUMBER_ROOM)
+        low = box.low if box.low > 0 or not main.y.log else min(main.y.low, box.high / 10)
+        y = Axis("", low, box.high, log=True) if main.y.log and box.high > 0 else Axis("", box.low, box.high)
+        drawn = None if outline is None else _within(main.frame, outline)
+        ties = () if drawn is None else _ties(drawn, frame, slots[:index] + slots[index + 1 :])
+        panel = Panel(Axis("", box.first_day, box.last_day), y, (), frame)
+        insets.append(Inset(index + 1, panel, drawn, ties))
+    return main, tuple(insets)
+
+
+def _outline(main: Panel, box: ZoomBox) -> Frame | None:
+    left, right = np.clip(main.x.fraction([box.first_day, box.last_day]), 0, 1).tolist()
+    bottom, top = np.clip(main.y.fraction([box.low, box.high]), 0, 1).tolist()
+    return Frame(left, right, bottom, top) if left < right and bottom < top else None
+
+
+def _within(outer: Frame, inner: Frame) -> Frame:
+    left, right = np.interp([inner.left, inner.right], [0, 1], [outer.left, outer.right]).tolist()
+    bottom, top = np.interp([inner.bottom, inner.top], [0, 1], [outer.bottom, outer.top]).tolist()
+    return Frame(left, right, bottom, top)
+
+
+def _occupied(main: Panel, outlines: Sequence[Frame | None]) -> Mask:
+    """The cells, by column and row, that something is drawn on or near."""
+    pieces = [_pieces(main, layer) for layer in main.layers]
+    pieces += [np.array([box._replace(top=box.top + NUMBER_ROOM)]).T for box in outlines if box]
+    left, right, bottom, top = np.concatenate([np.empty((4, 0)), *pieces], axis=1)
+    across, up = CLEARANCE
+    columns = np.clip([np.floor((left - across) * COLUMNS), np.ceil((right + across) * COLUMNS)], 0, COLUMNS)
+    rows = np.clip([np.floor((bottom - up) * ROWS), np.ceil((top + up) * ROWS)], 0, ROWS)
+    # Signed marks at a rectangle's corners add up, from the lower left, to one inside it and none outside.
+    corners = np.zeros((COLUMNS + 1, ROWS + 1), dtype=int)
+    for side, end in product((0, 1), repeat=2):
+        np.add.at(corners, (columns[side].astype(int), rows[end].astype(int)), (-1) ** (side + end))
+    return np.asarray(corners.cumsum(0).cumsum(1)[:-1, :-1] > 0)
+
+
+def _pieces(main: Panel, layer: Layer) -> Floats:
+    """Rectangles that together cover a layer, as rows of lefts, rights, bottoms and tops."""
+    x = main.x.fraction(layer.x)
+    match layer:
+        case Points():
+            low = high = main.y.fraction(layer.y)
+            return np.array([x, x, low, high])
+        case Curve():
+            low = high = main.y.fraction(layer.y)
+        case Ribbon():
+            low, high = main.y.fraction(layer.low), main.y.fraction(layer.high)
+    return np.array([x[:-1], x[1:], np.minimum(low[:-1], low[1:]), np.maximum(high[:-1], high[1:])])
+
+
+def _slots_inside(occupied: Mask, outlines: Sequence[Frame | None]) -> list[Frame] | None:
+    """The largest slots that fit: in one row if they can, else in two rows, else wherever there is room."""
+    count = len(outlines)
+    centres = sorted((box.left + box.right) / 2 for box in (outline or WHOLE for outline in outlines))
+    for size in SLOT_SIZES:
+        for across, down in dict.fromkeys([(count, 1), ((count + 1) // 2, min(count, 2)), (1, 1)]):
+            slots = list(_fill(occupied.copy(), centres, size, across, down))
+            if len(slots) >= count:
+                return sorted(slots[:count], key=lambda slot: (slot.left, -slot.top))
+    return None
+
+
+def _fill(
+    occupied: Mask, centres: Sequence[float], size: tuple[int, int], across: int, down: int
+) -> Iterator[Frame]:
+    """Blocks of `across` by `down` slots, each as near its boxes and the top or bottom edge as it can be."""
+    width, height = (size[0] + 1) * across, (size[1] + 1) * down
+    if width > COLUMNS or height > ROWS:
+        return
+    for first in range(0, len(centres), across * down):
+        sums = np.pad(occupied.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+        strips = sums[width:] - sums[:-width]
+        columns, rows = np.nonzero(strips[:, height:] == strips[:, :-height])
+        if not columns.size:
+            return
+        aside = np.abs((columns + width / 2) / COLUMNS - np.mean(centres[first : first + across * down]))
+        best = np.argmin(aside + 4 * np.minimum(ROWS - height - rows, rows + 2) / ROWS)
+        column, row = int(columns[best]), int(rows[best])
+        occupied[column : column + width, row : row + height] = True
+        for i, j in product(range(across), reversed(range(down))):
+            left, bottom = column + i * (size[0] + 1), row + j * (size[1] + 1) + 1
+            yield Frame(left / COLUMNS, (left + size[0]) / COLUMNS, bottom / ROWS, (bottom + size[1]) / ROWS)
+
+
+def _slots_beside(count: int) -> tuple[Frame, list[Frame]]:
+    """The narrowed main panel, and one or two columns of slots on its right."""
+    across, width = (1, 0.28) if count <= 2 else (2, 0.215)
+    edge = 1 - across * width
+    slots = [
+        Frame(edge + column * width + 0.01, min(edge + (column + 1) * width, 1.0), bottom, top)
+        for column in range(across)
+        for bottom, top in ((0.51, 1.0), (0.0, 0.49))
+    ]
+    return WHOLE._replace(right=edge), slots[:count]
+
+
+def _ties(box: Frame, inset: Frame, others: Sequence[Frame]) -> tuple[tuple[float, float, float, float], ...]:
+    """The two lines that a lens would draw between matching corners, unless one crosses another inset."""
+    ties = []
+    for side, end in product((0, 1), (2, 3)):
+        # A line between matching corners clears both rectangles when it runs across the corner, not into it.
+        outward = (1 if side else -1) * (1 if end == 3 else -1)
+        if (inset[side] - box[side]) * (inset[end] - box[end]) * outward <= 0:
+            ties.append((box[side], box[end], inset[side], inset[end]))
+    for x0, y0, x1, y1 in ties:
+        x, y = np.linspace(x0, x1, 50), np.linspace(y0, y1, 50)
+        if any(((x > o.left) & (x < o.right) & (y > o.bottom) & (y < o.top)).any() for o in others):
+            return ()
+    return tuple(ties)

@@ -1,0 +1,172 @@
+"""A Plot as a Plotly figure. It is built as a plain dict, which is many times faster than graph objects."""
+
+import base64
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from components import escaping
+from components.figures.plot import Axis, Curve, Inset, Layer, Panel, Plot, Points, Ribbon
+from components.figures.style import GREY, INK, PAPER
+from models import Floats
+
+Spec = dict[str, Any]
+
+# Streamlit's placeholders for the text and page colours, which the browser fills in from the current theme.
+THEMED = {INK: "#000037", PAPER: "#000038"}
+SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-open"}
+
+
+def figure(plot: Plot, *, selectable: bool = False) -> Spec:
+    """With `selectable`, dragging draws a box."""
+    layout: Spec = {
+        "margin": {"l": 70, "r": 12, "t": 36, "b": 46, "pad": 0},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "traceorder": "reversed",
+            "itemclick": False,
+            "itemdoubleclick": False,
+            "itemwidth": 36,
+            "font": {"size": 13, "color": THEMED[INK]},
+        },
+        "showlegend": True,
+        "hovermode": "closest",
+        "dragmode": "select" if selectable else False,
+        "selectdirection": "d",
+        "shapes": [shape for inset in plot.insets for shape in _shapes(inset)],
+        "annotations": [label for inset in plot.insets for label in _numbers(inset)],
+    }
+    traces = []
+    for index, panel in enumerate(panels(plot)):
+        suffix = str(index + 1) if index else ""
+        left, right, bottom, top = panel.frame
+        layout[f"xaxis{suffix}"] = _axis(panel.x, (left, right), f"y{suffix}", 5 if index else 12)
+        layout[f"yaxis{suffix}"] = _axis(panel.y, (bottom, top), f"x{suffix}", 4 if index else 8)
+        for layer in panel.layers:
+            place = {
+                "xaxis": f"x{suffix}",
+                "yaxis": f"y{suffix}",
+                "showlegend": bool(layer.name) and not index,
+            }
+            traces.append(
+                {"type": "scatter", "name": escaping.plotly(layer.name)} | place | _trace(layer, panel)
+            )
+    return {"data": traces, "layout": layout}
+
+
+def panels(plot: Plot) -> list[Panel]:
+    return [plot.main, *(inset.panel for inset in plot.insets)]
+
+
+def _axis(axis: Axis, domain: tuple[float, float], anchor: str, most_ticks: int) -> Spec:
+    in_inset = len(anchor) > 1
+    ticks = axis.ticks(most_ticks)
+    return {
+        "domain": list(domain),
+        "anchor": anchor,
+        "type": "log" if axis.log else "linear",
+        "range": np.log10([axis.low, axis.high]).tolist() if axis.log else [axis.low, axis.high],
+        "fixedrange": True,
+        "title": {
+            "text": escaping.plotly(axis.title),
+            "standoff": 8,
+            "font": {"size": 13, "color": THEMED[INK]},
+        },
+        "tickvals": list(ticks),
+        "ticktext": list(ticks.values()),
+        "tickfont": {"size": 11 if in_inset else 12, "color": THEMED[INK]},
+        "ticks": "outside",
+        "ticklen": 3 if in_inset else 5,
+        "tickcolor": GREY,
+        "tickangle": 0,
+        "showline": True,
+        "linecolor": GREY,
+        "mirror": in_inset,
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": not in_inset,
+    }
+
+
+def _trace(layer: Layer, panel: Panel) -> Spec:
+    def heights(values: Floats) -> Spec:
+        # Plotly leaves out what a log axis cannot show, which would tear a band open.
+        return _array(np.maximum(values, panel.y.value(-1)) if panel.y.log else values)
+
+    match layer:
+        case Curve(pen=pen):
+            dash = ",".join(f"{length}px" for length in pen.dashes) or "solid"
+            line = {"color": THEMED.get(pen.colour, pen.colour), "width": pen.width, "dash": dash}
+            return {
+                "mode": "lines",
+                "x": _array(layer.x),
+                "y": heights(layer.y),
+                "line": line,
+                "hoverinfo": "skip",
+            }
+        case Ribbon():
+            return {
+                "mode": "none",
+                "x": _array(np.concatenate([layer.x, layer.x[::-1]])),
+                "y": heights(np.concatenate([layer.low, layer.high[::-1]])),
+                "fill": "toself",
+                "fillcolor": "rgba({},{},{},{})".format(*bytes.fromhex(layer.colour[1:]), layer.opacity),
+                "hoverinfo": "skip",
+            }
+        case Points():
+            colour = THEMED.get(layer.colour, layer.colour)
+            inside, edge = (THEMED[PAPER], colour) if layer.hollow else (colour, THEMED[PAPER])
+            marker = {"symbol": SYMBOLS.get(layer.marker, layer.marker), "size": layer.size, "color": inside}
+            width = 1.4 if layer.hollow or layer.marker == "ring" else 0.7 * (layer.size > 5)
+            return {
+                "mode": "markers",
+                "x": _array(layer.x),
+                "y": _array(layer.y),
+                "marker": marker | {"line": {"color": edge, "width": width}},
+                "unselected": {"marker": {"opacity": 1}},
+                "hovertemplate": f"Day %{{x:,.5~g}}: %{{y:,.5~g}}<extra>{escaping.plotly(layer.name)}</extra>",
+            }
+
+
+def _array(values: Floats) -> Spec:
+    return {"dtype": "f8", "bdata": base64.b64encode(values.astype("<f8").tobytes()).decode()}
+
+
+def _shapes(inset: Inset) -> Iterator[Spec]:
+    on_paper = {"type": "path", "xref": "paper", "yref": "paper"}
+    if inset.outline:
+        left, right, bottom, top = inset.outline
+        path = f"M{left:f},{bottom:f}L{right:f},{bottom:f}L{right:f},{top:f}L{left:f},{top:f}Z"
+        yield on_paper | {"path": path, "line": {"color": THEMED[INK], "width": 1}, "opacity": 0.75}
+    if inset.ties:
+        path = "".join("M{:f},{:f}L{:f},{:f}".format(*tie) for tie in inset.ties)
+        yield on_paper | {
+            "path": path,
+            "line": {"color": GREY, "width": 0.8},
+            "opacity": 0.6,
+            "layer": "below",
+        }
+
+
+def _numbers(inset: Inset) -> Iterator[Spec]:
+    """The same number on the box and on its inset, above the frame so that it hides no sample."""
+    for frame in filter(None, [inset.outline, inset.panel.frame]):
+        yield {
+            "text": f"<b>{inset.number}</b>",
+            "xref": "paper",
+            "yref": "paper",
+            "x": frame.right,
+            "y": frame.top,
+            "xanchor": "right",
+            "yanchor": "bottom",
+            "showarrow": False,
+            "width": 12,
+            "height": 13,
+            "borderpad": 0,
+            "bgcolor": THEMED[INK],
+            "font": {"size": 11, "color": THEMED[PAPER]},
+        }

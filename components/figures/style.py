@@ -1,0 +1,31 @@
+"""Colours and line styles. A model looks the same everywhere, and no two differ by colour alone."""
+
+from typing import NamedTuple
+
+# Each back end resolves these two, since they follow the theme on screen and are black and white in print.
+INK, PAPER = "ink", "paper"
+
+# Hues of the Okabe-Ito palette, darkened or lightened to show on both a light and a dark page.
+ORANGE, GREEN, BLUE, PURPLE, VERMILION = "#CC8400", "#009E73", "#2680CF", "#B8659B", "#D9531E"
+GREY = "#848C96"
+
+
+class Pen(NamedTuple):
+    """`dashes` alternates drawn and blank lengths. They and `width` are in screen pixels."""
+
+    colour: str
+    dashes: tuple[float, ...] = ()
+    width: float = 2.2
+
+
+MODEL_PENS = {
+    "M1": Pen(ORANGE, (3, 3)),
+    "M2": Pen(GREEN, (8, 4)),
+    "M3": Pen(BLUE),
+    "M1S": Pen(ORANGE, (12, 3, 2, 3)),
+    "M2S": Pen(GREEN, (12, 3, 2, 3, 2, 3)),
+    "M3S": Pen(BLUE, (18, 3)),
+}
+FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
+CUTOFF_PEN = Pen(GREY, (2, 4), 1.2)
+GUIDE_PEN = Pen(GREY, (), 1.0)

@@ -1,0 +1,63 @@
+"""Which parts of a series deserve a zoom box: where samples cluster and the models disagree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from components.figures.plot import ZoomBox
+from models import Floats, Series
+
+MOST_STARTS = 60  # keeps the search small however long the series
+
+
+def propose(samples: Series, curves: Sequence[Floats]) -> tuple[ZoomBox, ...]:
+    """Two boxes that do not overlap, earliest first. `curves` holds each model's values at the samples.
+
+    A series with under four distinct days, or one that never changes, has nothing to magnify.
+    """
+    days, starts = np.unique(samples.days, return_index=True)
+    if days.size < 4 or not curves or not np.ptp(samples.values):
+        return ()
+    drawn = np.vstack([samples.values, *curves])
+    lows, highs = np.minimum.reduceat(drawn.min(0), starts), np.maximum.reduceat(drawn.max(0), starts)
+    spread = np.ptp(drawn)
+    disagreement = np.add.reduceat(np.ptp(curves, axis=0) / spread + 0.005, starts)
+
+    lengths = {
+        min(max(length, 3), days.size // 2) for length in (3, 4, 5, 7, days.size // 12, days.size // 6)
+    }
+    stride = 1 + days.size // MOST_STARTS
+    runs = [
+        slice(i, i + length) for length in sorted(lengths) for i in range(0, days.size - length + 1, stride)
+    ]
+    extents = np.array([(days[run][0], days[run][-1], lows[run].min(), highs[run].max()) for run in runs])
+    first, last, low, high = extents.T
+    # A box that takes up much of the plot would come out no larger in its inset.
+    smallness = (1 - (last - first) / np.ptp(days)) ** 4 * (1.01 - (high - low) / spread) ** 3
+    scores = np.sqrt([disagreement[run].sum() for run in runs]) * smallness
+    margin = 0.1 * (last - first)
+    apart = (last + margin)[:, None] < first - margin
+    if not apart.any():
+        margin, apart = 0 * margin, last[:, None] < first
+    pair = np.unravel_index(np.argmax(np.where(apart, np.outer(scores, scores), -1)), apart.shape)
+    return tuple(_padded(ZoomBox(*extents[i]), margin[i], spread) for i in pair)
+
+
+def _padded(box: ZoomBox, days: float, spread: float) -> ZoomBox:
+    pad = max(0.15 * (box.high - box.low), 0.01 * spread)
+    low = max(box.low - pad, 0.6 * box.low) if box.low > 0 else box.low - pad  # stays on a log axis
+    return tidy_box((box.first_day - days, box.last_day + days), (low, box.high + pad))
+
+
+def tidy_box(days: Sequence[float], values: Sequence[float]) -> ZoomBox:
+    """A box from two corners in either order, widened very slightly to numbers that are easy to edit."""
+    return ZoomBox(*_outward(*sorted(days)), *_outward(*sorted(values)))
+
+
+def _outward(low: float, high: float) -> tuple[float, float]:
+    if not low < high:
+        raise ValueError("A zoom box needs some width and some height.")
+    places = 2 - int(np.floor(np.log10(3 * (high - low))))
+    step = 10.0**-places
+    floor = round(float(np.floor(low / step) * step), places)
+    return (floor or float(low)), round(float(np.ceil(high / step) * step), places)

@@ -1,0 +1,1 @@
+"""Results in words, as plain text: whoever shows it escapes it for the medium."""

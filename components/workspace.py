@@ -1,0 +1,141 @@
+"""One user's state: what they loaded and chose, and apart from it, what was derived from that."""
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+import data
+import models
+from components.figures.plot import ZoomBox
+
+SeriesKey = tuple[str, str]  # patient, antibody
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that the user would lose with the session. Plain values only; compare with `==` to see a change."""
+
+    sources: tuple[data.Source, ...] = ()  # none: the demo cohort
+    options: data.ReadOptions = field(default_factory=data.ReadOptions)
+    cutoff: float = 1000.0
+    settings: Mapping[SeriesKey, models.Settings] = field(default_factory=dict)  # absent: the defaults
+    boxes: Mapping[SeriesKey, tuple[ZoomBox, ...]] = field(default_factory=dict)  # absent: those proposed
+
+
+@dataclass(frozen=True)
+class View:
+    """What the user is looking at."""
+
+    series: SeriesKey
+    model: str = "recommended"  # or "all", "M1", "M2", "M3"
+    system_noise: bool = False
+    log_axis: bool = False
+
+
+class Memo:
+    """Keeps the results used most recently."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        result: Result = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        while len(self._results) > self._size:
+            self._results.popitem(last=False)
+        return result
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self._analyses = Memo(64)
+        self._derived = Memo(128)
+        self.open(Work())
+
+    def open(self, work: Work, view: View | None = None) -> None:
+        """Replace everything. If the files cannot be read, this raises `data.InputError` and changes nothing."""
+        self.dataset = data.read(list(work.sources), work.options) if work.sources else data.demo_cohort()
+        self.work = work
+        first = next(iter(self.dataset.series))
+        view = view or View(first)
+        self.view = view if view.series in self.dataset.series else replace(view, series=first)
+
+    def load(self, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
+        """Read files, as `open` does. Choices for a series survive as long as one of the files stays."""
+        if {source.content for source in sources} & {source.content for source in self.sources}:
+            self.open(replace(self.work, sources=tuple(sources), options=options), self.view)
+        else:
+            self.open(Work(tuple(sources), options, self.work.cutoff))
+
+    def show_demo(self) -> None:
+        self.load((), data.ReadOptions())
+
+    @property
+    def sources(self) -> tuple[data.Source, ...]:
+        return self.work.sources
+
+    @property
+    def options(self) -> data.ReadOptions:
+        return self.work.options
+
+    def change_work(self, **changes: Any) -> None:
+        self.work = replace(self.work, **changes)
+
+    def change_view(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def settings(self, key: SeriesKey) -> models.Settings:
+        return self.work.settings.get(key, models.Settings())
+
+    def change_settings(self, key: SeriesKey, **changes: Any) -> None:
+        settings = {**self.work.settings, key: replace(self.settings(key), **changes)}
+        self.change_work(settings={key: each for key, each in settings.items() if each != models.Settings()})
+
+    def set_boxes(self, key: SeriesKey, boxes: Sequence[ZoomBox] | None) -> None:
+        """None goes back to the boxes proposed."""
+        others = {other: kept for other, kept in self.work.boxes.items() if other != key}
+        self.change_work(boxes=others if boxes is None else {**others, key: tuple(boxes)})
+
+    def series(self, key: SeriesKey) -> models.Series:
+        return models.Series.of(*self.dataset.arrays(*key))
+
+    def analysis(self, key: SeriesKey, until: float | None = None) -> "models.Analysis":
+        """The full analysis under the user's settings; with `until`, of what was known on that day."""
+        series, settings = self.series(key), self.settings(key)
+        if until is not None:
+            series = series.select(series.days <= until)
+        # Keyed on the samples themselves, so that an edited cell can never meet an old result.
+        digest = hashlib.blake2b(series.days.tobytes() + series.values.tobytes() + series.limits.tobytes())
+        return self._analyses.get((digest.digest(), settings), lambda: models.analyse(series, settings))
+
+    def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`function(*arguments)`, computed once. The function must be pure; analyses count by identity."""
+        key = [_Same(each) if isinstance(each, models.Analysis) else each for each in arguments]
+        return self._derived.get((function, *key), lambda: function(*arguments))
+
+
+class _Same:
+    """Equal only for the very same object, which it keeps alive so that its id is not used again."""
+
+    def __init__(self, thing: object) -> None:
+        self.thing = thing
+
+    def __hash__(self) -> int:
+        return id(self.thing)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.thing is self.thing
+
+
+def current_workspace() -> Workspace:
+    """This browser tab's workspace. It is freed with the session."""
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace()
+    workspace: Workspace = st.session_state["workspace"]
+    return workspace
