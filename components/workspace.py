@@ -59,7 +59,7 @@ class Workspace:
         self.open(Work())
 
     def open(self, work: Work, view: View | None = None) -> None:
-        """Replace everything. If the files cannot be read, this raises `data.InputError` and changes nothing."""
+        """Replace everything; or raise `data.InputError` and change nothing."""
         self.dataset = data.read(list(work.sources), work.options) if work.sources else data.demo_cohort()
         self.work = work
         first = next(iter(self.dataset.series))
@@ -105,7 +105,7 @@ class Workspace:
     def series(self, key: SeriesKey) -> models.Series:
         return models.Series.of(*self.dataset.arrays(*key))
 
-    def analysis(self, key: SeriesKey, until: float | None = None) -> "models.Analysis":
+    def analysis(self, key: SeriesKey, until: float | None = None) -> models.Analysis:
         """The full analysis under the user's settings; with `until`, of what was known on that day."""
         series, settings = self.series(key), self.settings(key)
         if until is not None:

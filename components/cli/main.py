@@ -1,6 +1,7 @@
 """The `dsafit` command: finds the subcommand and turns bad input into a message."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ COMMANDS = {
     "serve": ("serve", "open the dashboard"),
     "read": ("reading", "print the files as one tidy table"),
     "fit": ("fit", "fit every series"),
+    "warm-up": ("warm_up", "compile the numerical kernels now, not at the first fit"),
 }
 BAD_INPUT = 2
 
@@ -28,6 +30,8 @@ def main(words: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a redirected stream has no θ
     try:
         status: int = arguments.run(arguments) or 0
         sys.stdout.flush()

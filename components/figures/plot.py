@@ -143,8 +143,9 @@ class Inset:
 
 @dataclass(frozen=True)
 class Plot:
-    """`description` is for those who cannot see it."""
+    """`description` is for those who cannot see it. `stamp` goes in a corner, to travel with any copy."""
 
     main: Panel
     description: str
     insets: tuple[Inset, ...] = ()
+    stamp: str = ""

@@ -40,6 +40,10 @@ def figure(plot: Plot, *, selectable: bool = False) -> Spec:
         "shapes": [shape for inset in plot.insets for shape in _shapes(inset)],
         "annotations": [label for inset in plot.insets for label in _numbers(inset)],
     }
+    if plot.stamp:
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yanchor": "top", "yshift": -26}
+        text = {"text": escaping.plotly(plot.stamp), "font": {"size": 12, "color": THEMED[INK]}}
+        layout["annotations"].append(corner | text | {"showarrow": False, "opacity": 0.7})
     traces = []
     for index, panel in enumerate(panels(plot)):
         suffix = str(index + 1) if index else ""
@@ -128,7 +132,7 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
                 "y": _array(layer.y),
                 "marker": marker | {"line": {"color": edge, "width": width}},
                 "unselected": {"marker": {"opacity": 1}},
-                "hovertemplate": f"Day %{{x:,.5~g}}: %{{y:,.5~g}}<extra>{escaping.plotly(layer.name)}</extra>",
+                "hovertemplate": "Day %{x:,.5~g}: %{y:,.5~g}<extra>%{fullData.name}</extra>",
             }
 
 

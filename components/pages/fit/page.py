@@ -1,10 +1,134 @@
 """The Fit page from top to bottom."""
 
-from components import sidebar
-from components.workspace import current_workspace
+import streamlit as st
+
+from components import escaping, sidebar
+from components.chart import show_plot
+from components.controls import bound
+from components.display import show_key_figures
+from components.figures.fit import fit_plot
+from components.pages.fit import boxes, details, settings
+from components.wording import numbers
+from components.wording.checks import strays_in_words
+from components.wording.comparison import reason
+from components.wording.summary import headline, key_figures
+from components.wording.terms import TERMS
+from components.wording.verdicts import VERDICTS
+from components.workspace import View, Workspace, current_workspace
+from models import Analysis, Verdict
+
+MODEL_LABELS = {
+    "recommended": "Recommended",
+    "M1": "Order 1",
+    "M2": "Order 2",
+    "M3": "Order 3",
+    "all": "All three",
+}
+MOST_STRAY_BUTTONS = 3
+# The chart takes what the window has left under the headline; no Streamlit option can say that.
+CHART_HEIGHT = """<style>
+div:has(> .st-key-fit-frame), .st-key-fit-frame { height: clamp(380px, 100vh - 325px, 760px) !important; flex: none !important; }
+</style>"""
 
 
 def show_fit() -> None:
     workspace = current_workspace()
     sidebar.choose_patient(workspace)
     sidebar.choose_antibody(workspace)
+    settings.show_settings(workspace, workspace.analysis(workspace.view.series))
+    sidebar.choose_cutoff(workspace)
+    st.html(CHART_HEIGHT)
+    _show_series(workspace)
+
+
+def shown_models(analysis: Analysis, view: View) -> tuple[str, ...]:
+    """The models to draw: those chosen if the series can carry them, else the one recommended."""
+    if not analysis.recommendation:
+        return ()
+    orders = {"recommended": [], "all": list(analysis.fits)}.get(view.model, [view.model])
+    chosen = [order + "S" * view.system_noise for order in orders]
+    return tuple(name for name in chosen if name in analysis.assessments) or (analysis.recommendation.model,)
+
+
+@st.fragment
+def _show_series(workspace: Workspace) -> None:
+    view, unit = workspace.view, workspace.dataset.unit
+    analysis = workspace.analysis(view.series)
+    shown = shown_models(analysis, view)
+    with st.container(gap="xxsmall"):
+        st.markdown(f"### {escaping.markdown(headline(view.series[1], analysis, unit))}", anchors=False)
+        st.markdown(_subheading(workspace, analysis, shown))
+    # Among several curves, the figures and checks are those of the one with the most to say for it.
+    leading = _leading(analysis, shown)
+    if leading:
+        show_key_figures(key_figures(analysis, leading, unit))
+    with st.container(gap="xxsmall"):
+        _show_toolbar(workspace, analysis, shown)
+        drawn = boxes.current_boxes(workspace, analysis)
+        plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, workspace.work.cutoff)
+        with st.container(key="fit-frame", height=420, border=False):
+            show_plot(plot, "fit-chart", "stretch", boxes.adder(workspace, drawn))
+        if plot.main.y.log != view.log_axis or (view.log_axis and analysis.series.values.min() <= 0):
+            st.caption("A log axis cannot show samples of zero or less. They are still fitted.")
+    if leading:
+        _show_strays(workspace, analysis, leading)
+        details.show_details(workspace, analysis, shown, leading)
+
+
+def _leading(analysis: Analysis, shown: tuple[str, ...]) -> str | None:
+    if analysis.recommendation and analysis.recommendation.model in shown:
+        return analysis.recommendation.model
+    return max(shown, key=lambda model: analysis.assessments[model].log_evidence, default=None)
+
+
+def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]) -> str:
+    view, too_few = workspace.view, VERDICTS[Verdict.TOO_FEW_SAMPLES]
+    text = reason(analysis.recommendation) if analysis.recommendation else f"{too_few.cause} {too_few.remedy}"
+    if shown and view.model.startswith("M") and not shown[0].startswith(view.model):
+        text = f"There are too few samples for {MODEL_LABELS[view.model].lower()}. {text}"
+    badge = ":orange-badge[Synthetic patient] " if workspace.dataset.synthetic else ""
+    return f"{badge}**{escaping.markdown(view.series[0])}** · {escaping.markdown(text)}"
+
+
+def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]) -> None:
+    view, change = workspace.view, workspace.change_view
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.segmented_control(
+            "Model",
+            MODEL_LABELS,
+            format_func=MODEL_LABELS.__getitem__,
+            required=True,
+            disabled=not shown,
+            label_visibility="collapsed",
+            **bound("model", view.model, lambda model: change(model=model)),
+        )
+        # Switching it on the recommended model leads to that model's counterpart.
+        model = shown[0][:2] if shown and view.model == "recommended" else view.model
+        st.toggle(
+            "System noise",
+            help=TERMS["System noise"],
+            disabled=not shown,
+            **bound(
+                "system-noise",
+                any(name.endswith("S") for name in shown),
+                lambda on: change(system_noise=on, model=model),
+            ),
+        )
+        st.toggle("Log axis", **bound("log-axis", view.log_axis, lambda on: change(log_axis=on)))
+        st.space("stretch")
+        boxes.show_editor(workspace, analysis)
+
+
+def _show_strays(workspace: Workspace, analysis: Analysis, model: str) -> None:
+    assessment, key = analysis.assessments[model], workspace.view.series
+    if not assessment.strays.any():
+        return
+    strays = analysis.samples.select(assessment.strays)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            escaping.markdown(strays_in_words(analysis, assessment)), help=TERMS["Stray"], width="content"
+        )
+        for index, sample in enumerate(settings.pairs(strays)[:MOST_STRAY_BUTTONS]):
+            if st.button(f"Leave out day {numbers.day(sample[0])}", key=f"stray-{index}", size="small"):
+                workspace.change_settings(key, left_out=analysis.settings.left_out | {sample})
+                st.rerun()  # the whole page, since the sidebar lists the samples left out

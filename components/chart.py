@@ -1,0 +1,59 @@
+"""Puts a Plot on the page."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from components.figures import plotly_figure
+from components.figures.layers import SYNTHETIC
+from components.figures.plot import Plot, ZoomBox
+from components.figures.zoom import tidy_box
+from components.workspace import current_workspace
+
+CONFIG = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage"]],
+    "toImageButtonOptions": {"filename": "dsafit", "scale": 3},
+    "showTips": False,
+}
+
+
+class _Finished(go.Figure):  # type: ignore[misc]
+    """Streamlit validates a dict, which takes longer than the rest of a click, but trusts a Figure."""
+
+    def __init__(self, spec: plotly_figure.Spec) -> None:
+        self._spec = spec
+
+    def to_dict(self) -> plotly_figure.Spec:
+        return self._spec
+
+
+def show_plot(
+    plot: Plot,
+    key: str,
+    height: int | Literal["stretch"] = 360,
+    on_drag: Callable[[ZoomBox], None] | None = None,
+) -> None:
+    """A plot of the demo cohort is stamped as synthetic."""
+
+    def dragged() -> None:
+        for box in st.session_state[key]["selection"]["box"][-1:]:
+            with suppress(ValueError):  # a drag along a line encloses nothing
+                if on_drag:
+                    on_drag(tidy_box(box["x"], box["y"]))
+
+    if current_workspace().dataset.synthetic:
+        plot = replace(plot, stamp=SYNTHETIC)
+    st.plotly_chart(
+        _Finished(plotly_figure.figure(plot, selectable=on_drag is not None)),
+        key=key,
+        height=height,
+        on_select=dragged if on_drag else "ignore",
+        selection_mode="box",
+        config=CONFIG,
+        alt=plot.description,
+    )

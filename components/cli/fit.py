@@ -1,0 +1,36 @@
+"""`dsafit fit`: every series as a table for people or as JSON, printed as it is finished."""
+
+import argparse
+import sys
+from functools import partial
+
+from components.cli.fitting import add_fitting_options, settings_from, with_progress
+from components.cli.reading import add_reading_options, read_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_reading_options(parser)
+    add_fitting_options(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, not tables")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    dataset = read_files(arguments)
+
+    # Only now, so that --help and a bad file do not wait for the numerical libraries.
+    from components.cli.fit_output import Request, describe_failure, fit_and_describe
+    from components.workers import Failure, executor_for, map_in_batches
+
+    request = Request(
+        settings_from(arguments), arguments.quick, arguments.horizon, arguments.json, dataset.unit
+    )
+    items = ((key, dataset.arrays(*key)) for key in dataset.series)
+    opening, between, closing = ('{"series": [\n', ",\n", "\n]}\n") if request.json else ("", "\n\n", "\n")
+    with executor_for(arguments.jobs) as executor:
+        results = map_in_batches(partial(fit_and_describe, request), items, executor)
+        sys.stdout.write(opening)
+        pairs = with_progress(zip(dataset.series, results, strict=True), len(dataset.series))
+        for index, (key, result) in enumerate(pairs):
+            text = describe_failure(request, key, result.reason) if isinstance(result, Failure) else result
+            sys.stdout.write(between + text if index else text)
+        sys.stdout.write(closing)

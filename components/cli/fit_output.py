@@ -1,0 +1,186 @@
+"""One series as `dsafit fit` prints it. This runs in the worker processes."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from components import escaping
+from components.wording import numbers
+from components.wording.checks import strays_in_words
+from components.wording.comparison import comparison_table, reason, result_of
+from components.wording.summary import estimate_in_words, headline, key_figures
+from components.wording.terms import SMOOTHED_NRMSE
+from components.wording.verdicts import VERDICTS
+from models import ABOVE, BELOW, Analysis, Estimate, Forecast, Series, Settings, analyse
+
+Key = tuple[str, str]
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    settings: Settings
+    quick: bool
+    horizon: int | None
+    json: bool
+    unit: str
+
+
+def fit_and_describe(request: Request, item: tuple[Key, tuple[np.ndarray, np.ndarray, np.ndarray]]) -> str:
+    key, arrays = item
+    analysis = analyse(Series.of(*arrays), request.settings, quick=request.quick)
+    forecast = analysis.forecast(request.horizon) if request.horizon and analysis.assessments else None
+    if request.json:
+        return json.dumps(_finite(_record(key, analysis, forecast)), allow_nan=False)
+    return "\n".join(map(escaping.terminal, _lines(key, analysis, forecast, request.unit)))
+
+
+def describe_failure(request: Request, key: Key, cause: str) -> str:
+    if request.json:
+        record = {"patient": key[0], "antibody": key[1], "status": "failed", "error": cause}
+        return json.dumps(
+            record | {"days": [], "values": [], "recommended": None, "models": {}, "forecast": []}
+        )
+    return escaping.terminal(f"Patient {key[0]}, {key[1]}: the fit failed. {cause}")
+
+
+def _finite(value: Any) -> Any:
+    """Plain lists and numbers, with None for what JSON cannot hold."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else _finite(value.tolist())
+    if isinstance(value, dict):
+        return {name: _finite(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _record(key: Key, analysis: Analysis, forecast: Forecast | None) -> Record:
+    samples, recommendation = analysis.samples, analysis.recommendation
+    fan = zip(forecast.days, forecast.median, forecast.low, forecast.high, strict=True) if forecast else ()
+    return {
+        "patient": key[0],
+        "antibody": key[1],
+        "status": analysis.status,
+        "verdicts": analysis.verdicts,
+        "days": samples.days,
+        "values": samples.values,
+        "limits": [{BELOW: "below", ABOVE: "above"}.get(code) for code in samples.limits.tolist()],
+        "noise": analysis.noise,
+        "recommended": recommendation.model if recommendation else None,
+        "reason": reason(recommendation) if recommendation else None,
+        "models": {name: _model(analysis, name) for name in analysis.assessments or analysis.fits},
+        "forecast": [
+            {"day": int(day), "median": median, "low": low, "high": high} for day, median, low, high in fan
+        ],
+    }
+
+
+def _model(analysis: Analysis, name: str) -> Record:
+    curve = result_of(analysis, name)
+    record: Record = {
+        field: getattr(curve, field)
+        for field in ("theta", "initial", "fitted", "rss", "nrmse", "settling_level")
+    }
+    record |= dict.fromkeys(["settling_interval", "log_evidence", "free_energy", "loo_nrmse"])
+    if fit := analysis.fits.get(name):
+        record |= {
+            "roots": np.column_stack([fit.roots.real, fit.roots.imag]),
+            "time_to_halve": fit.time_to_halve,
+            "modes": [{"half_life": mode.half_life, "period": mode.period} for mode in fit.modes],
+            "verdicts": fit.verdicts,
+        }
+    if assessment := analysis.assessments.get(name):
+        estimates = {
+            "settling_level": assessment.settling,
+            "period": assessment.period,
+            "dissipation_rate": assessment.dissipation_rate,
+            "frequency": assessment.frequency,
+            "noise": assessment.noise_size,
+        }
+        if analysis.recommendation and name == analysis.recommendation.model:  # the one estimate that is slow
+            estimates["time_to_halve"] = assessment.time_to_halve
+        record |= {
+            "settling_interval": [assessment.settling.low, assessment.settling.high],
+            "log_evidence": assessment.log_evidence,
+            "log_evidence_error": assessment.log_evidence_error,
+            "free_energy": assessment.free_energy,
+            "loo_nrmse": assessment.loo_nrmse,
+            "probability": assessment.probability,
+            "oscillation_probability": assessment.oscillation_probability,
+            "strays": np.flatnonzero(assessment.strays),
+            "estimates": {quantity: _estimate(estimate) for quantity, estimate in estimates.items()}
+            | {"theta": [_estimate(estimate) for estimate in assessment.theta_estimates]},
+        }
+    return record
+
+
+def _estimate(estimate: Estimate) -> Record:
+    return {"median": estimate.median, "low": estimate.low, "high": estimate.high, "doubt": estimate.doubt}
+
+
+def _lines(key: Key, analysis: Analysis, forecast: Forecast | None, unit: str) -> list[str]:
+    title, body = f"Patient {key[0]}, {key[1]}", [headline(key[1], analysis, unit)]
+    if analysis.fits:
+        first, last = map(numbers.day, analysis.samples.days[[0, -1]])
+        title += f": {len(analysis.samples):,} samples from day {first} to {last}, {analysis.noise} noise"
+    if analysis.recommendation:
+        model = analysis.recommendation.model
+        body.append(reason(analysis.recommendation))
+        body += [
+            f"{each.label}: {each.value} ({each.detail})" for each in key_figures(analysis, model, unit)[1:]
+        ]
+        if analysis.assessments[model].strays.any():
+            body.append(strays_in_words(analysis, analysis.assessments[model]))
+        rows = comparison_table(analysis)
+        for row, assessment in zip(rows, analysis.assessments.values(), strict=True):
+            del row["Can describe"]
+            row["Settling level"] = estimate_in_words(assessment.settling)
+        body += ["", *_table(rows), SMOOTHED_NRMSE.split(". ")[0] + "."]
+    elif analysis.fits:
+        body += ["", *_table(_best_fits(analysis))]
+    body += _notes(analysis)
+    if forecast:
+        fan = zip(forecast.days, forecast.median, forecast.low, forecast.high, strict=True)
+        rows = [
+            {
+                "Day": numbers.day(day),
+                "Forecast (95% range)": numbers.with_interval(Estimate(*levels, None), unit),
+            }
+            for day, *levels in fan
+        ]
+        body += ["", *_table(rows)]
+    return [title, *(f"  {line}".rstrip() for line in body)]
+
+
+def _best_fits(analysis: Analysis) -> list[dict[str, str]]:
+    return [
+        {
+            "Model": name,
+            "NRMSE": numbers.nrmse(fit.nrmse),
+            "Settling level": numbers.number(fit.settling_level),
+            "Days to halve": "–" if fit.time_to_halve is None else numbers.number(fit.time_to_halve),
+            "θ0, θ1, …": "  ".join(f"{value:.4g}" for value in fit.theta),
+        }
+        for name, fit in analysis.fits.items()
+    ]
+
+
+def _notes(analysis: Analysis) -> list[str]:
+    notes = []
+    for verdict, (name, cause, remedy) in VERDICTS.items():
+        models = [model for model, fit in analysis.fits.items() if verdict in fit.verdicts]
+        if models or verdict in analysis.verdicts:
+            where = f" ({', '.join(models)})" if models else ""
+            notes.append(f"{name.capitalize()}{where}: {cause} {remedy}")
+    return notes
+
+
+def _table(rows: Sequence[Mapping[str, str]]) -> list[str]:
+    lines = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else []
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)) for line in lines]

@@ -1,0 +1,82 @@
+"""Plots of one analysis: the fit with its zoom boxes, and the residuals."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from components.figures import insets, zoom
+from components.figures.layers import (
+    DAYS_TITLE,
+    cropped,
+    curve_days,
+    cutoff_line,
+    model_curve,
+    sample_points,
+    value_axis,
+)
+from components.figures.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
+from components.figures.style import GUIDE_PEN, MODEL_PENS, VERMILION
+from components.wording import numbers
+from components.wording.comparison import result_of
+from models import Analysis
+
+
+def proposed_boxes(analysis: Analysis) -> tuple[ZoomBox, ...]:
+    samples = analysis.samples
+    return zoom.propose(samples, [model_curve(analysis, model, samples.days) for model in analysis.fits])
+
+
+def fit_plot(
+    analysis: Analysis,
+    shown: tuple[str, ...],
+    boxes: tuple[ZoomBox, ...] = (),
+    unit: str = "MFI",
+    log: bool = False,
+    cutoff: float | None = None,
+) -> Plot:
+    """Every sample, and the curves of the `shown` models. A lone model also gets its band and strays."""
+    series, samples = analysis.series, analysis.samples
+    layers: list[Layer] = []
+    assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None
+    if assessment:
+        band = assessment.band
+        layers.append(Ribbon("95% band", band.days, band.low, band.high, MODEL_PENS[assessment.name].colour))
+    for model in reversed(shown):
+        days = curve_days(samples, [box[:2] for box in boxes])
+        kind = "" if model in analysis.fits else " (smoothed)"
+        name = f"{model}{kind}: NRMSE {numbers.nrmse(result_of(analysis, model).nrmse)}"
+        layers.append(Curve(name, days, model_curve(analysis, model, days), MODEL_PENS[model]))
+
+    x = axis_around(DAYS_TITLE, series.days, margin=0.02)
+    y = value_axis(unit, series.values, layers, log=log)
+    layers = [*cutoff_line(cutoff, x, y), *layers]
+    if assessment and len(strays := samples.select(assessment.strays)):
+        layers.append(Points("Stray?", strays.days, strays.values, VERMILION, "ring", size=16))
+    layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
+    layers += sample_points(samples, "Samples")
+
+    main, empty = insets.place(Panel(x, y, tuple(layers)), boxes)
+    filled = tuple(
+        replace(
+            inset, panel=replace(inset.panel, layers=tuple(cropped(each, inset.panel.x) for each in layers))
+        )
+        for inset in empty
+    )
+    curves = f", with the curve of {numbers.listed(list(shown))}" if shown else ""
+    return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", filled)
+
+
+def residual_plot(analysis: Analysis, shown: tuple[str, ...], unit: str = "MFI") -> Plot:
+    samples = analysis.samples
+    x = axis_around(DAYS_TITLE, samples.days, margin=0.02)
+    layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)]
+    largest = 1e-6 * float(np.abs(samples.values).max())  # so that rounding errors do not fill the plot
+    for model in reversed(shown):
+        residuals, pen = samples.residuals(result_of(analysis, model).fitted), MODEL_PENS[model]
+        layers.append(Curve(model, samples.days, residuals, pen._replace(width=1.2)))
+        layers.append(
+            Points("", samples.days, residuals, pen.colour, size=7.0 if len(samples) <= 100 else 3.5)
+        )
+        largest = max(largest, float(np.abs(residuals).max()))
+    y = axis_around(f"Sample − curve ({unit})", [-largest, largest])
+    return Plot(Panel(x, y, tuple(layers)), "How far each sample lies from the curve, by day")

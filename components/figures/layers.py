@@ -1,0 +1,74 @@
+"""The layers that plots of a series share: its samples, a model's curve, the cut-off."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from components.figures.plot import Axis, Curve, Layer, Marker, Points, Ribbon, axis_around
+from components.figures.style import CUTOFF_PEN, GREY, INK
+from components.wording.numbers import number
+from models import ABOVE, BELOW, MEASURED, Analysis, Floats, Series
+
+DAYS_TITLE = "Days after transplant"
+SYNTHETIC = "Synthetic data"
+KINDS: tuple[tuple[int, Marker, str], ...] = (
+    (BELOW, "below", "Below limit"),
+    (ABOVE, "above", "Above limit"),
+)
+
+
+def sample_points(series: Series, name: str, *, hollow: bool = False, colour: str = "") -> list[Points]:
+    """Circles for values, and triangles that point past a limit such as <500."""
+    colour = colour or (GREY if hollow else INK)
+    size = 7.5 if len(series) <= 100 else 5.0 if len(series) <= 400 else 3.5
+    layers = []
+    for code, marker, limit_name in KINDS:
+        if len(limits := series.select(series.limits == code)):
+            label = "" if hollow else limit_name
+            layers.append(Points(label, limits.days, limits.values, colour, marker, hollow, size + 2.5))
+    if len(measured := series.select(series.limits == MEASURED)):
+        layers.append(Points(name, measured.days, measured.values, colour, "circle", hollow, size))
+    return layers
+
+
+def curve_days(samples: Series, spans: Sequence[tuple[float, float]] = ()) -> Floats:
+    """Days at which to draw a curve: closer where the samples are, and inside each of `spans`."""
+    days = np.unique(samples.days)
+    by_sample = np.interp(np.linspace(0, days.size - 1, min(8 * days.size, 800)), np.arange(days.size), days)
+    even = [np.linspace(days[0], days[-1], 160), *(np.linspace(*span, 60) for span in spans)]
+    return np.unique(np.clip(np.concatenate([by_sample, *even]), days[0], days[-1]))
+
+
+def model_curve(analysis: Analysis, model: str, days: Floats) -> Floats:
+    """The best fit of Mn or the smoothed curve of MnS, never below what the assay can read."""
+    if model in analysis.fits:
+        return np.maximum(analysis.fits[model].predict(days), analysis.series.lowest_possible)
+    band = analysis.assessments[model].band
+    return np.interp(days, band.days, band.median)
+
+
+def value_axis(unit: str, values: Floats, layers: Sequence[Layer], *, log: bool) -> Axis:
+    """Holds every one of `values`, and follows curves and bands a little way past them."""
+    tight = axis_around(unit, values, log=log, margin=0)
+    drawn = [values]
+    for layer in layers:
+        drawn += [layer.low, layer.high] if isinstance(layer, Ribbon) else [layer.y]
+    reach = np.clip(np.concatenate(drawn), tight.value(-0.2), tight.value(1.2))
+    if not tight.log and 0 <= values.min() < values.max() / 2:
+        reach = np.append(reach, 0)
+    return axis_around(unit, np.append(reach, [tight.low, tight.high]), log=tight.log)
+
+
+def cutoff_line(cutoff: float | None, x: Axis, y: Axis) -> list[Curve]:
+    if cutoff is None or not y.low < cutoff < y.high:
+        return []
+    return [Curve(f"Cut-off {number(cutoff, 6)}", np.array([x.low, x.high]), np.full(2, cutoff), CUTOFF_PEN)]
+
+
+def cropped(layer: Layer, x: Axis) -> Layer:
+    """The part of a layer that shows on `x`, with one more point at each end so that lines reach the edge."""
+    part = slice(max(np.searchsorted(layer.x, x.low) - 1, 0), np.searchsorted(layer.x, x.high, "right") + 1)
+    if isinstance(layer, Ribbon):
+        return replace(layer, x=layer.x[part], low=layer.low[part], high=layer.high[part])
+    return replace(layer, x=layer.x[part], y=layer.y[part])

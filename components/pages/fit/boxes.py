@@ -1,0 +1,81 @@
+"""Adding, editing and removing a series' zoom boxes."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from components import escaping
+from components.controls import bound
+from components.figures.fit import proposed_boxes
+from components.figures.insets import MOST_BOXES
+from components.figures.plot import ZoomBox, axis_around
+from components.figures.zoom import tidy_box
+from components.workspace import Workspace
+from models import Analysis
+
+Boxes = tuple[ZoomBox, ...]
+
+
+def current_boxes(workspace: Workspace, analysis: Analysis) -> Boxes:
+    own = workspace.work.boxes.get(workspace.view.series)
+    return workspace.derived(proposed_boxes, analysis) if own is None else own
+
+
+def adder(workspace: Workspace, boxes: Boxes) -> Callable[[ZoomBox], None] | None:
+    """What to do with a dragged box; None when there is no room for another."""
+    key = workspace.view.series
+    return (lambda box: workspace.set_boxes(key, [*boxes, box])) if len(boxes) < MOST_BOXES else None
+
+
+def show_editor(workspace: Workspace, analysis: Analysis) -> None:
+    boxes, key = current_boxes(workspace, analysis), workspace.view.series
+    full = len(boxes) >= MOST_BOXES
+    st.caption("Four boxes is the most" if full else "Drag on the chart to magnify", width="content")
+    editor = st.popover("Zoom boxes", key="zoom-editor", on_change="rerun", size="medium")
+    if not editor.open:
+        return
+    with editor:
+        for index in range(len(boxes)):
+            _show_row(workspace, boxes, index)
+        with st.container(horizontal=True):
+            added = (key, [*boxes, _late_box(analysis)])
+            st.button("Add a box", on_click=workspace.set_boxes, args=added, disabled=full)
+            proposed = key not in workspace.work.boxes
+            st.button(
+                "Back to those proposed", on_click=workspace.set_boxes, args=(key, None), disabled=proposed
+            )
+
+
+def _show_row(workspace: Workspace, boxes: Boxes, index: int) -> None:
+    key, unit, box = workspace.view.series, escaping.markdown(workspace.dataset.unit), boxes[index]
+    before, after = boxes[:index], boxes[index + 1 :]
+
+    def edit(field: str, value: float) -> None:
+        edited = box._replace(**{field: value})
+        if edited.first_day < edited.last_day and edited.low < edited.high:
+            workspace.set_boxes(key, [*before, edited, *after])
+        else:
+            st.session_state["refused-box"] = index
+
+    labels = (f"Box {index + 1}: from day", "To day", f"From {unit}", f"To {unit}")
+    with st.container(
+        horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False, width="content"
+    ):
+        for field, label, value in zip(box._fields, labels, box, strict=True):
+            state = bound(f"box-{index}-{field}", float(value), partial(edit, field))
+            st.number_input(label, format="%g", step=1.0, required=True, width=112, **state)
+        st.button(
+            "Remove", key=f"remove-box-{index}", on_click=workspace.set_boxes, args=(key, before + after)
+        )
+    if st.session_state.get("refused-box") == index:
+        del st.session_state["refused-box"]
+        st.warning("“From” must be less than “to”, so the box was left as it was.")
+
+
+def _late_box(analysis: Analysis) -> ZoomBox:
+    """A starting point for a box that is typed in: the last third of the samples."""
+    series = analysis.series
+    late = slice(-max(len(series) // 3, 2), None)
+    x, y = axis_around("", series.days[late]), axis_around("", series.values[late], margin=0.2)
+    return tidy_box((x.low, x.high), (y.low, y.high))

@@ -1,0 +1,114 @@
+"""The tabs under the chart. Only the open one is computed."""
+
+import pandas as pd
+import streamlit as st
+
+from components import escaping
+from components.chart import show_plot
+from components.display import escaped, markdown_table
+from components.figures.fit import residual_plot
+from components.figures.layers import model_curve
+from components.pages.fit.forecast import show_forecast
+from components.wording import equation
+from components.wording.checks import checks
+from components.wording.comparison import comparison_table, result_of
+from components.wording.terms import SMOOTHED_NRMSE, TERMS
+from components.workspace import Workspace
+from models import ABOVE, BELOW, Analysis
+
+TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "Equation", "Samples"]
+
+
+@st.fragment
+def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...], leading: str) -> None:
+    unit = workspace.dataset.unit
+    contents = (
+        lambda: _show_comparison(analysis),
+        lambda: _show_checks(analysis, leading),
+        lambda: show_forecast(workspace, analysis),
+        lambda: _show_residuals(analysis, shown, unit),
+        lambda: _show_equations(analysis, shown, unit),
+        lambda: _show_samples(workspace, analysis),
+    )
+    for tab, show in zip(st.tabs(TABS, key="fit-tab", on_change="rerun"), contents, strict=True):
+        if tab.open:
+            with tab:
+                show()
+
+
+def _show_comparison(analysis: Analysis) -> None:
+    assert analysis.recommendation
+    rows = escaped(comparison_table(analysis))
+    for row in rows:
+        if row["Model"] == analysis.recommendation.model:
+            row["Model"] = f"**{row['Model']}** :blue-badge[Recommended]"
+    terms = [heading for heading in rows[0] if heading in TERMS]
+    st.markdown(markdown_table(rows, right=terms[1:]), width="stretch")
+    noise = f"Fitted with {analysis.noise} measurement noise."
+    if analysis.noise == "constant":
+        noise += " A higher order can then only lower the NRMSE, so NRMSE alone cannot choose the order."
+    else:
+        noise += " Low samples then weigh more, so NRMSE need not fall with the order."
+    glossary = "\n".join(f"- **{term}.** {TERMS[term]}" for term in terms)
+    st.caption(f"{noise} {SMOOTHED_NRMSE}\n\n{glossary}")
+
+
+def _show_checks(analysis: Analysis, model: str) -> None:
+    rows = [
+        {
+            f"Check of {model}": escaping.markdown(check.question),
+            "Result": ":green-badge[Yes]" if check.passed else ":orange-badge[Take care]",
+            "Why": escaping.markdown(check.finding)
+            + (f" **{escaping.markdown(check.remedy)}**" if check.remedy else ""),
+        }
+        for check in checks(analysis, model)
+    ]
+    st.markdown(markdown_table(rows), width="stretch")
+
+
+def _show_residuals(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
+    show_plot(residual_plot(analysis, shown, unit), "residuals", 320)
+    st.caption("A good fit scatters around zero. A long run on one side is a feature that the model misses.")
+
+
+def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
+    for model in shown:
+        system_noise = model not in analysis.fits
+        formula = equation.latex(list(result_of(analysis, model).theta), system_noise=system_noise)
+        st.latex(rf"\text{{{model}:}}\quad {formula}", width="content")
+        drift = " and η is the random drift" if system_noise else ""
+        solution = equation.solution_in_words(analysis, model, unit)
+        st.markdown(escaping.markdown(f"x is the level in {unit}, t is in days{drift}. {solution}"))
+        rows = escaped(equation.parameter_table(analysis, model, unit))
+        st.markdown(markdown_table(rows, right=["This equation"]), width="stretch")
+    st.caption(
+        "An estimate weighs every curve that the samples allow, so it can differ from the one equation shown. "
+        f"**Dissipation rate.** {TERMS['Dissipation rate']} **Frequency.** {TERMS['Frequency']}"
+    )
+
+
+def _show_samples(workspace: Workspace, analysis: Analysis) -> None:
+    series, dataset = analysis.series, workspace.dataset
+    limits = [{BELOW: "below", ABOVE: "above"}.get(code, "") for code in series.limits.tolist()]
+    table = pd.DataFrame(
+        {"day": series.days, "value": series.values, "limit": limits, "fitted": analysis.used}
+    )
+    for model in analysis.assessments:
+        table.loc[analysis.used, model] = model_curve(analysis, model, analysis.samples.days)
+    digits = "%.0f" if abs(series.values).max() >= 1000 else "%.4g"
+    columns = {model: st.column_config.NumberColumn(format=digits) for model in analysis.assessments}
+    labels = {"day": "Day", "value": dataset.unit, "limit": "Limit", "fitted": "Fitted"}
+    st.dataframe(
+        table,
+        hide_index=True,
+        placeholder="",
+        column_config={**labels, **columns},
+        alt="Each sample, with each model's curve on its day",
+    )
+    st.download_button(
+        "Download as CSV",
+        lambda: table.to_csv(index=False),
+        file_name="synthetic-fit.csv" if dataset.synthetic else "fit.csv",
+        mime="text/csv",
+        on_click="ignore",
+    )

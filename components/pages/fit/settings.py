@@ -1,0 +1,80 @@
+"""The sidebar's choices for one series: window, samples left out and noise."""
+
+from dataclasses import asdict
+
+import numpy as np
+import streamlit as st
+
+from components.controls import bound
+from components.wording import numbers
+from components.wording.summary import reading
+from components.wording.terms import TERMS
+from components.workspace import Workspace
+from models import Analysis, Series, Settings
+
+NOISE_LABELS = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
+
+
+def pairs(series: Series) -> list[tuple[float, float]]:
+    """The samples as `Settings.left_out` names them."""
+    return list(zip(series.days.tolist(), series.values.tolist(), strict=True))
+
+
+def show_settings(workspace: Workspace, analysis: Analysis) -> None:
+    key, series, settings = workspace.view.series, analysis.series, analysis.settings
+
+    def change(**changes: object) -> None:
+        workspace.change_settings(key, **changes)
+
+    days = np.unique(series.days).tolist()
+    if len(days) > 1:
+        start, end = analysis.window or (days[0], days[-1])
+        first = next((day for day in days if day >= start), days[-1])
+        last = max(next((day for day in reversed(days) if day <= end), days[0]), first)
+
+        def move(window: tuple[float, float]) -> None:
+            # An end that was not moved stays automatic, and so follows samples that are added later.
+            change(
+                first_day=settings.first_day if window[0] == first else window[0],
+                last_day=None if window[1] == days[-1] else window[1],
+            )
+
+        st.sidebar.select_slider(
+            "Window (days)",
+            days,
+            value=(days[0], days[-1]),
+            format_func=lambda day: numbers.number(day, 10),
+            help=TERMS["Window"],
+            **bound("window", (first, last), move),
+        )
+
+    labels = {
+        sample: f"Day {numbers.day(sample[0])}: {reading(series, index)}"
+        for index, sample in enumerate(pairs(series))
+    }
+    st.sidebar.multiselect(
+        "Samples left out",
+        labels,
+        format_func=labels.__getitem__,
+        placeholder="None",
+        filter_mode="contains",
+        select_all=False,
+        help="They stay on the chart, drawn hollow.",
+        **bound(
+            "left-out",
+            sorted(settings.left_out & labels.keys()),
+            lambda samples: change(left_out=frozenset(samples)),
+        ),
+    )
+    st.sidebar.selectbox(
+        "Measurement noise",
+        NOISE_LABELS,
+        format_func=NOISE_LABELS.__getitem__,
+        help=TERMS["Noise"],
+        **bound("noise", settings.noise, lambda noise: change(noise=noise)),
+    )
+    with st.sidebar.container():
+        if settings != Settings():
+            st.button(
+                "Reset window, samples and noise", on_click=change, kwargs=asdict(Settings()), size="small"
+            )

@@ -1,0 +1,55 @@
+"""A forecast as key figures, and how it fared against the samples that came later."""
+
+import numpy as np
+
+from components.wording import numbers
+from components.wording.summary import KeyFigure
+from components.wording.terms import TERMS
+from models import Estimate, Forecast, Series
+
+
+def forecast_figures(
+    known: Series, forecast: Forecast, day: int, cutoff: float, unit: str
+) -> list[KeyFigure]:
+    """`day` is one of the forecast's days."""
+    at = int(np.searchsorted(forecast.days, day))
+    expected = Estimate(float(forecast.median[at]), float(forecast.low[at]), float(forecast.high[at]), None)
+    limit = numbers.number(cutoff, 6)
+    return [
+        KeyFigure(
+            f"Expected on day {day}",
+            f"{numbers.rounded(expected)[0]} {unit}",
+            f"95% range {numbers.interval(expected)}",
+            TERMS["Forecast"],
+        ),
+        KeyFigure(
+            f"Chance of being below {limit}",
+            numbers.chance(forecast.chance_below(cutoff, day)).capitalize(),
+            f"on day {day}",
+            "The cut-off is set in the sidebar.",
+        ),
+        KeyFigure(
+            f"Falls below {limit}",
+            *_crossing(known, forecast, cutoff),
+            "The first day on which the level is under the cut-off, if that happens within the forecast.",
+        ),
+    ]
+
+
+def _crossing(known: Series, forecast: Forecast, cutoff: float) -> tuple[str, str]:
+    if known.values[-1] < cutoff or (known.values[-1] == cutoff and known.limits[-1] < 0):
+        return "Already below", f"in the sample of day {numbers.day(known.days[-1])}"
+    crossing = forecast.crossing_day(cutoff)
+    chance = f"chance by day {numbers.day(forecast.days[-1])}: {numbers.chance(crossing.probability)}"
+    if crossing.day is None or crossing.probability < 0.5:
+        return "Not expected", chance
+    day = crossing.day
+    return f"Around day {day.median:.0f}", f"{day.low:.0f} to {day.high:.0f}; {chance}"
+
+
+def hindsight(forecast: Forecast, later: Series) -> str:
+    """How many of the later samples within the forecast's days lie in its 95% range."""
+    later = later.select(later.days <= forecast.days[-1])
+    low, high = (np.interp(later.days, forecast.days, edge) for edge in (forecast.low, forecast.high))
+    inside = np.count_nonzero(later.residuals(np.clip(later.values, low, high)) == 0)
+    return f"Inside the 95% range: {inside:,} of {numbers.counted(len(later), 'later sample')}."

@@ -1,0 +1,108 @@
+"""A series in one sentence and four key figures. Neither says more than the intervals allow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from components.wording import numbers
+from components.wording.terms import SMOOTHED_NRMSE, TERMS
+from components.wording.verdicts import DOUBTS
+from models import ABOVE, BELOW, Analysis, Assessment, Doubt, Estimate, Series, Verdict
+
+NOT_DETERMINED = "Not determined"
+
+
+class KeyFigure(NamedTuple):
+    label: str
+    value: str
+    detail: str
+    help: str
+
+
+def reading(series: Series, index: int) -> str:
+    """A sample as the laboratory reported it: 9,100 or <500."""
+    value = float(series.values[index])
+    sign = {BELOW: "<", ABOVE: ">"}.get(int(series.limits[index]), "")
+    return sign + numbers.number(value, 3 if abs(value) < 100 else len(str(round(abs(value)))))
+
+
+def sample_on_day(series: Series, index: int, unit: str = "") -> str:
+    return f"{reading(series, index)} {unit}".rstrip() + f" on day {numbers.day(series.days[index])}"
+
+
+def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
+    """What the samples did, and where the recommended model says that they are heading."""
+    samples = analysis.samples
+    if not analysis.fits:
+        return (
+            f"{antibody} has {numbers.counted(samples.distinct_days, 'sampling day')} in the window, too few to "
+            f"fit. The latest sample is {sample_on_day(analysis.series, -1, unit)}."
+        )
+    if not np.ptp(samples.values):
+        first, last = map(numbers.day, samples.days[[0, -1]])
+        return f"{antibody} stayed at {reading(samples, 0)} {unit} from day {first} to day {last}."
+    falls = np.maximum.accumulate(samples.values) - samples.values
+    latest = sample_on_day(samples, -1)
+    if Verdict.NO_FALL in analysis.verdicts or not falls.any():
+        return f"{antibody} shows no clear fall: it went from {sample_on_day(samples, 0, unit)} to {latest}."
+
+    trough = int(np.argmax(falls))
+    fell = f"{antibody} fell from {sample_on_day(samples, int(np.argmax(samples.values[:trough])), unit)}"
+    if Verdict.RISING_AGAIN in analysis.verdicts:
+        return f"{fell} to {sample_on_day(samples, trough)} and is rising again: {latest}."
+    if not analysis.recommendation:
+        return f"{fell} to {latest}."
+    assessment = analysis.assessments[analysis.recommendation.model]
+    if assessment.settling.doubt:
+        return f"{fell} to {latest}. The samples do not show where it will level off."
+    wave = "" if assessment.period.doubt else f", with a wave about every {_days(assessment.period)}"
+    return f"{fell} and is settling near {numbers.with_interval(assessment.settling)}{wave}."
+
+
+def _days(estimate: Estimate) -> str:
+    median = numbers.rounded(estimate)[0]
+    return f"{median} day{'' if median == '1' else 's'}"
+
+
+def key_figures(analysis: Analysis, model: str, unit: str = "MFI") -> list[KeyFigure]:
+    assessment = analysis.assessments[model]
+    halve, level = assessment.time_to_halve, assessment.settling
+    settling = _figure("Settling level", level, f"{numbers.rounded(level)[0]} {unit}")
+    if Verdict.RISING_AGAIN in analysis.verdicts:
+        settling = KeyFigure("Final level", NOT_DETERMINED, "the samples are rising again", settling.help)
+    halving = _figure("Time to halve", halve, _days(halve))
+    if Verdict.NO_FALL in analysis.verdicts:
+        halving = halving._replace(value=NOT_DETERMINED, detail="the samples show no clear fall")
+    return [_nrmse(assessment), halving, settling, _oscillation(assessment)]
+
+
+def _figure(term: str, estimate: Estimate, value: str) -> KeyFigure:
+    if estimate.doubt:
+        return KeyFigure(term, NOT_DETERMINED, DOUBTS[estimate.doubt], TERMS[term])
+    detail = f"95% interval {numbers.interval(estimate)}"
+    return KeyFigure(term, value, detail, f"{TERMS[term]} 95% interval: {TERMS['95% interval'].lower()}")
+
+
+def _nrmse(assessment: Assessment) -> KeyFigure:
+    label, value = f"NRMSE of {assessment.name}", numbers.nrmse(assessment.nrmse)
+    if assessment.system_noise:
+        return KeyFigure(label, value, "smoothed: not comparable with M1–M3", SMOOTHED_NRMSE)
+    return KeyFigure(label, value, f"on {numbers.counted(len(assessment.fitted), 'sample')}", TERMS["NRMSE"])
+
+
+def _oscillation(assessment: Assessment) -> KeyFigure:
+    period, likely = assessment.period, numbers.chance(assessment.oscillation_probability)
+    figure = _figure("Oscillation", period, f"Every {_days(period)}")
+    if assessment.order == 1:
+        return figure._replace(value="None", detail="order 1 cannot oscillate")
+    if period.doubt is Doubt.NO_WAVE:
+        return figure._replace(value="Not shown", detail=f"chance of a wave: {likely}")
+    if period.doubt:
+        return figure
+    return figure._replace(detail=f"{numbers.interval(period)}; chance of a wave: {likely}")
+
+
+def estimate_in_words(estimate: Estimate, unit: str = "") -> str:
+    if estimate.doubt:
+        return f"not determined: {DOUBTS[estimate.doubt]}"
+    return numbers.with_interval(estimate, unit)
