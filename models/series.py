@@ -56,6 +56,11 @@ class Series:
         return int(np.count_nonzero(np.diff(self.days))) + (len(self) > 0)
 
     @property
+    def scale(self) -> float:
+        """The largest value. All numerical work divides by it, so that units do not matter."""
+        return float(np.abs(self.values).max()) or 1.0
+
+    @property
     def lowest_possible(self) -> float:
         """No prediction goes below this: zero, unless the samples themselves do."""
         return -np.inf if (self.values < 0).any() else 0.0

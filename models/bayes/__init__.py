@@ -1,0 +1,1 @@
+"""Posterior, evidence and forecasts of the six models."""

@@ -1,0 +1,43 @@
+"""Quantities with their central 95% intervals."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ..series import Floats
+from ..verdicts import Doubt
+from .weights import quantiles
+
+MEDIAN_AND_INTERVAL = (0.5, 0.025, 0.975)
+_WIDEST_RATIO = 10.0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`doubt` is set when the samples do not determine the quantity, and says why."""
+
+    median: float
+    low: float
+    high: float
+    doubt: Doubt | None = None
+
+    @classmethod
+    def of(cls, draws: Floats, weights: Floats) -> Self:
+        return cls(*quantiles(draws[None], weights, MEDIAN_AND_INTERVAL)[:, 0].tolist())
+
+    def doubted(self, doubt: Doubt, when: bool) -> Self:
+        """The first doubt that applies is the one kept."""
+        return replace(self, doubt=doubt) if when and self.doubt is None else self
+
+    def checked_for_width(self) -> Self:
+        """For rates and times: an interval that spans a factor of ten determines nothing."""
+        return self.doubted(Doubt.TOO_WIDE, self.high > _WIDEST_RATIO * self.low)
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The curve's posterior median and 95% interval, day by day."""
+
+    days: Floats
+    median: Floats
+    low: Floats
+    high: Floats

@@ -1,0 +1,171 @@
+"""The priors, as a map from standard normal coordinates to models. docs/method.md says why they suit.
+
+Everything is on the region's clock and in units of the series' largest value. The level and the first state
+are Gaussian given the roots, so the filter integrates them out and they need no coordinate.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ..kernels.kalman import Lanes
+from ..kernels.transitions import drift_matrices
+from ..region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
+from ..search import NOISE_FLOOR
+from ..series import Floats, Integers, Noise, Series
+
+_LEAST_SIGMA = 1e-4  # keeps the evidence of an exact curve finite
+_LEAST_SPREAD = 0.05  # stands in for the range of a nearly constant series
+_EDGE = 0.01  # a best fit on the region's edge is mapped to this quantile
+
+
+@dataclass(frozen=True)
+class PriorSettings:
+    """Sizes are shares of the samples' range; widths are standard deviations of a logarithm."""
+
+    level_width: float = 0.5
+    level_centre: float = 0.0
+    start_width: float = 1.0
+    amplitude: float = 0.7
+    constant_noise: float = 0.05
+    constant_noise_width: float = 1.3
+    proportional_noise: float = 0.1  # a share of x
+    proportional_noise_width: float = 0.9
+    floor_width: float = 1.0
+    wander: float = 0.2
+    wander_width: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Coordinates: the roots, σ, then the noise floor, system noise and level where the model samples them."""
+
+    samples: Series
+    region: Region
+    order: int
+    system_noise: bool
+    noise: Noise
+    settings: PriorSettings
+
+    @property
+    def dimension(self) -> int:
+        return self.order + 1 + (self.noise == "proportional") + self.system_noise + self._samples_level
+
+    @cached_property
+    def _samples_level(self) -> bool:
+        """Limits make the level's posterior a plateau, which the filter's Gaussian would cut short."""
+        return bool(self.samples.limits.any())
+
+    @cached_property
+    def lowest_level(self) -> float:
+        return self.samples.lowest_possible
+
+    @cached_property
+    def spread(self) -> float:
+        return max(float(np.ptp(self.samples.values)) / self.samples.scale, _LEAST_SPREAD)
+
+    @cached_property
+    def level(self) -> tuple[float, float]:
+        """Mean and standard deviation, before the cut at zero."""
+        values = self.samples.values / self.samples.scale
+        last = float(np.median(values[-3:]))
+        return last - self.settings.level_centre * self.spread, self.settings.level_width * self.spread
+
+    @cached_property
+    def start(self) -> tuple[float, float]:
+        """Mean and standard deviation of x on the first day."""
+        values = self.samples.values / self.samples.scale
+        return float(values.min() + values.max()) / 2, self.settings.start_width * self.spread
+
+    @cached_property
+    def sigma(self) -> tuple[float, float]:
+        """Median, and width of the logarithm."""
+        if self.noise == "constant":
+            return self.settings.constant_noise * self.spread, self.settings.constant_noise_width
+        return self.settings.proportional_noise, self.settings.proportional_noise_width
+
+    def roots(self, z: Floats) -> tuple[Floats, Integers]:
+        """Root coordinates and the number of complex pairs, from z of shape (dimension, draws).
+
+        Each rate is log-uniform over the region. The first two roots share a coordinate that runs from widely
+        split real rates, through critical damping at its middle, to the fastest wave.
+        """
+        low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
+        shares = ndtr(z[: self.order])
+        coordinates = low + (high - low) * shares
+        if self.order == 1:
+            return coordinates, np.zeros(z.shape[1], dtype=np.int64)
+        log_rate, shape = coordinates[0], 2 * shares[1] - 1
+        rate = np.exp(log_rate)
+        frequency = rate * np.sinh(shape * np.arcsinh(HIGHEST_FREQUENCY / rate))
+        coordinates[1] = np.where(shape > 0, frequency, log_rate - shape * (high - log_rate))
+        return coordinates, (shape > 0).astype(np.int64)
+
+    def locate(self, coordinates: Floats, pairs: Integers) -> Floats:
+        """The inverse of `roots`. Where the first two are real, the slower comes first."""
+        low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
+        shares = (coordinates - low) / (high - low)
+        if self.order > 1:
+            rate = np.exp(coordinates[0])
+            wave = np.arcsinh(np.abs(coordinates[1]) / rate) / np.arcsinh(HIGHEST_FREQUENCY / rate)
+            split = (coordinates[0] - coordinates[1]) / (high - coordinates[0] + 1e-9)
+            shares[1] = (1 + np.where(pairs > 0, wave, split)) / 2
+        z: Floats = ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
+        return z
+
+    def lanes(self, z: Floats) -> Lanes:
+        coordinates, pairs = self.roots(z)
+        roots = complex_roots(coordinates, pairs)
+        moduli = np.abs(roots)
+        ones, rest = np.ones(z.shape[1]), iter(z[self.order :])
+        sigma = np.hypot(self.sigma[0] * np.exp(self.sigma[1] * next(rest)), _LEAST_SIGMA)
+        floor = (
+            ones if self.noise == "constant" else NOISE_FLOOR * np.exp(self.settings.floor_width * next(rest))
+        )
+        intensity = self._intensity(-roots.real, moduli, next(rest)) if self.system_noise else 0 * ones
+        level, level_variance = self.level[0] * ones, self.level[1] ** 2 * ones
+        if self._samples_level:
+            level, level_variance = cut_normal(*self.level, self.lowest_level, ndtr(next(rest))), 0 * ones
+        drift, factor = drift_matrices(coordinates, pairs), self._start_factor(moduli)
+        return Lanes(drift, intensity, sigma, floor, self.start[0] * ones, factor, level, level_variance)
+
+    def log_chance_of_level(self) -> float:
+        """The share of the level's Gaussian that the cut at zero keeps, where the filter integrates it."""
+        return (
+            0.0
+            if self._samples_level
+            else math.log(ndtr((self.level[0] - self.lowest_level) / self.level[1]))
+        )
+
+    def _intensity(self, rates: Floats, moduli: Floats, z: Floats) -> Floats:
+        """The white noise under which x wanders by a log-normal share of the range over the series' span."""
+        wander = self.settings.wander * self.spread * np.exp(self.settings.wander_width * z)
+        rates, moduli = rates + 1 / self.region.span, moduli + 1 / self.region.span
+        # Each root filters the noise by its modulus, and the least damped one sets how long it accumulates.
+        intensity: Floats = 2 * wander**2 * (rates / moduli**2).min(axis=0) * np.prod(moduli**2, axis=0)
+        return intensity
+
+    def _start_factor(self, moduli: Floats) -> Floats:
+        """With moduli ρ1 ≥ ρ2 ≥ …, x′/ρ1 and (x″ + ρ1 x′)/(ρ1 ρ2) are independent and as large as the range.
+
+        They are how far the fastest and the next mode move the curve, so no pattern of roots is favoured.
+        """
+        factor = np.zeros((self.order, *moduli.shape))
+        factor[0, 0] = self.start[1]
+        if self.order > 1:
+            fastest = moduli.max(axis=0)
+            factor[1, 1] = self.settings.amplitude * self.spread * fastest
+        if self.order > 2:
+            middle = moduli.sum(axis=0) - fastest - moduli.min(axis=0)
+            factor[2, 1], factor[2, 2] = -fastest * factor[1, 1], middle * factor[1, 1]
+        return factor
+
+
+def cut_normal(mean: Floats | float, deviation: Floats | float, lowest: float, shares: Floats) -> Floats:
+    """Quantiles of a normal distribution cut off below `lowest`."""
+    kept = ndtr((mean - lowest) / np.maximum(deviation, 1e-300))
+    quantiles: Floats = mean - deviation * ndtri(np.clip(kept * (1 - shares), 1e-300, 1 - 1e-16))
+    return np.maximum(quantiles, lowest)

@@ -1,0 +1,87 @@
+"""Weigh the six models under each kind of noise, keep the better noise, and recommend a model."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..best_fit import BestFits
+from ..kernels.kalman import Track
+from ..series import Noise
+from .assessment import Assessment, assess
+from .importance import ImportanceSample
+from .likelihood import Likelihood
+from .posterior import Posterior, explore
+from .priors import Prior, PriorSettings
+from .weights import log_mean_exp, normalised
+
+# Simplest first. System noise frees the whole path, so it counts for more than an order does.
+MODEL_NAMES = ("M1", "M2", "M3", "M1S", "M2S", "M3S")
+CLOSE_ODDS = 10.0  # models whose evidence differs by less than this factor are not told apart
+
+_EFFECTIVE_DRAWS = 400
+_ROUGH_DRAWS = 30
+_OUT_OF_REACH = 6.0  # nats behind, on rough estimates, at which a kind of noise is given up
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """The simplest model whose evidence is close to the best."""
+
+    model: str
+    best: str
+    close: tuple[str, ...]  # the others that the samples cannot tell from `model`
+    odds_against_simpler: float | None
+
+
+def recommend(log_evidence: dict[str, float]) -> Recommendation:
+    names = [name for name in MODEL_NAMES if name in log_evidence]
+    best, margin = max(names, key=log_evidence.__getitem__), math.log(CLOSE_ODDS)
+    model = next(name for name in names if log_evidence[name] >= log_evidence[best] - margin)
+    close = tuple(
+        name for name in names if name != model and abs(log_evidence[name] - log_evidence[model]) <= margin
+    )
+    simpler = [log_evidence[name] for name in names[: names.index(model)]]
+    odds = math.exp(min(log_evidence[model] - max(simpler), 700)) if simpler else None
+    return Recommendation(model, best, close, odds)
+
+
+def weigh_models(candidates: list[BestFits], settings: PriorSettings) -> tuple[Noise, dict[str, Assessment]]:
+    """Assess every model under the kind of noise, among those of `candidates`, with the most evidence."""
+    explored = {best: _explore_models(best, settings) for best in candidates}
+    rough = {best: _total([sample.log_evidence for _, sample in models]) for best, models in explored.items()}
+    finished = {}
+    for best, models in explored.items():
+        if rough[best] > max(rough.values()) - _OUT_OF_REACH:
+            for _, sample in models:
+                sample.refine(_EFFECTIVE_DRAWS, least_rounds=3)
+            finished[best] = [Posterior.of(likelihood, sample) for likelihood, sample in models]
+
+    best = max(finished, key=lambda best: _total([posterior.log_evidence for posterior, _ in finished[best]]))
+    chances = normalised(np.array([posterior.log_evidence for posterior, _ in finished[best]]))
+    assessments = [
+        assess(posterior, paths, chance, best.fits[posterior.likelihood.prior.order - 1])
+        for (posterior, paths), chance in zip(finished[best], chances.tolist(), strict=True)
+    ]
+    return best.noise, {assessment.name: assessment for assessment in assessments}
+
+
+def _explore_models(best: BestFits, settings: PriorSettings) -> list[tuple[Likelihood, ImportanceSample]]:
+    samples, target = best.samples, best.target
+    track = Track(target.steps, target.values, target.limits, np.zeros(len(samples)))
+    models = []
+    for system_noise in (False, True):
+        for fit, optima in zip(best.fits, best.optima, strict=True):
+            likelihood = Likelihood(
+                Prior(samples, fit.region, fit.order, system_noise, best.noise, settings), track
+            )
+            if best.noise == "proportional":
+                likelihood = likelihood.with_pilot(fit.fitted / samples.scale)
+            likelihood, sample = explore(likelihood, optima)
+            sample.refine(_ROUGH_DRAWS)
+            models.append((likelihood, sample))
+    return models
+
+
+def _total(log_evidences: list[float]) -> float:
+    return log_mean_exp(np.array(log_evidences))

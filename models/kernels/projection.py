@@ -1,0 +1,172 @@
+"""Given the roots, the curve is linear in its level and initial state. This solves for them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..series import Floats, Integers
+from .compiled import inner, kernel
+from .lanes import add_product, assign
+from .transitions import Steps, drift_matrices, step_changes
+
+_DEPENDENT = 1e-20  # a column with less than this share of its own direction is rounding error
+_PROPORTIONAL_PASSES = 4
+_MOST_PASSES = 12
+
+
+class Target(NamedTuple):
+    """The samples to fit, scaled to about 1."""
+
+    steps: Steps
+    values: Floats
+    limits: Integers
+    first_weights: Floats  # 1 / standard deviation, for the first pass
+    floor: float  # of proportional noise; 0 for constant noise
+
+
+@inner
+def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
+    """(order + 1, samples, lanes): a constant, then the solutions that start from each unit state."""
+    order, lanes = roots.shape
+    changes = step_changes(drift_matrices(roots, pairs), steps)
+    basis = np.zeros((order + 1, steps.before.size, lanes))
+    row, previous = np.zeros((1, order, lanes)), np.zeros((1, order, lanes))
+    for lane in range(lanes):
+        row[0, 0, lane] = 1.0
+    for i in range(steps.before.size):
+        assign(previous, row)
+        add_product(row, previous, changes[steps.before[i]])
+        for lane in range(lanes):
+            basis[0, i, lane] = 1.0
+        for k in range(order):
+            for lane in range(lanes):
+                basis[k + 1, i, lane] = row[0, k, lane]
+    return basis
+
+
+@inner
+def _weighted_least_squares(basis: Floats, response: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Modified Gram-Schmidt. Gives the coefficients, and the orthogonal columns followed by the residual."""
+    size, samples, lanes = basis.shape
+    columns = np.zeros((size + 1, samples, lanes))
+    for k in range(size + 1):
+        source = basis[k] if k < size else response
+        for i in range(samples):
+            for lane in range(lanes):
+                columns[k, i, lane] = source[i, lane] * weights[i, lane]
+    triangle = np.zeros((size, size + 1, lanes))
+    inverse, total = np.zeros(lanes), np.zeros(lanes)
+    for k in range(size):
+        for j in range(k, size + 1):
+            for i in range(samples):
+                for lane in range(lanes):
+                    triangle[k, j, lane] += columns[k, i, lane] * columns[j, i, lane]
+        for lane in range(lanes):
+            total[lane] += triangle[k, k, lane] if k == 0 else 0.0
+            inverse[lane] = (
+                1 / triangle[k, k, lane] if triangle[k, k, lane] > _DEPENDENT * total[lane] else 0.0
+            )
+        for j in range(k + 1, size + 1):
+            for lane in range(lanes):
+                triangle[k, j, lane] *= inverse[lane]
+            for i in range(samples):
+                for lane in range(lanes):
+                    columns[j, i, lane] -= triangle[k, j, lane] * columns[k, i, lane]
+    coefficients = np.zeros((size, lanes))
+    for k in range(size - 1, -1, -1):
+        for lane in range(lanes):
+            coefficients[k, lane] = triangle[k, size, lane]
+        for j in range(k + 1, size):
+            for lane in range(lanes):
+                coefficients[k, lane] -= triangle[k, j, lane] * coefficients[j, lane]
+    return coefficients, columns
+
+
+@inner
+def _curves(basis: Floats, coefficients: Floats) -> Floats:
+    size, samples, lanes = basis.shape
+    curves = np.zeros((samples, lanes))
+    for k in range(size):
+        for i in range(samples):
+            for lane in range(lanes):
+                curves[i, lane] += coefficients[k, lane] * basis[k, i, lane]
+    return curves
+
+
+@inner
+def _residuals(target: Target, curves: Floats) -> tuple[Floats, Floats]:
+    """Residuals whose sum of squares falls as the likelihood rises, and each lane's noise variance.
+
+    Under proportional noise that means dividing each by its own spread √(x² + f²), and multiplying all by the
+    geometric mean of the spreads.
+    """
+    samples, lanes = curves.shape
+    residuals, variance = np.zeros((samples, lanes)), np.zeros(lanes)
+    for i in range(samples):
+        value, limit = target.values[i], target.limits[i]
+        for lane in range(lanes):
+            difference = value - curves[i, lane]
+            residuals[i, lane] = 0.0 if difference * limit < 0 else difference
+    if target.floor == 0:
+        return residuals, variance
+    for lane in range(lanes):
+        log_spread, product, measured = 0.0, 1.0, 0
+        for i in range(samples):
+            spread = math.sqrt(curves[i, lane] * curves[i, lane] + target.floor * target.floor)
+            residuals[i, lane] /= spread
+            variance[lane] += residuals[i, lane] * residuals[i, lane] / samples
+            if target.limits[i] == 0:
+                product, measured = product * spread, measured + 1
+            if i % 32 == 31 or i == samples - 1:  # logarithms are slow, and longer products underflow
+                log_spread, product = log_spread + math.log(product), 1.0
+        mean_spread = math.exp(log_spread / measured) if measured else 1.0
+        for i in range(samples):
+            residuals[i, lane] *= mean_spread
+    return residuals, variance
+
+
+@inner
+def _reweigh(target: Target, curves: Floats, variance: Floats, response: Floats, weights: Floats) -> bool:
+    """Set up the next pass: a Fisher scoring step. True if any limit has changed sides."""
+    switched = False
+    for i in range(curves.shape[0]):
+        value, limit = target.values[i], target.limits[i]
+        for lane in range(curves.shape[1]):
+            x, weight = curves[i, lane], 1.0
+            if target.floor > 0:
+                precision = 1 / (x * x + target.floor * target.floor)
+                information = 1 + 2 * variance[lane] * x * x * precision
+                score = value - x + x * ((value - x) * (value - x) * precision - variance[lane])
+                response[i, lane] = x + score / information if limit == 0 else value
+                weight = math.sqrt(precision * information)
+            satisfied = (value - x) * limit < 0
+            switched |= satisfied != (weights[i, lane] == 0)
+            weights[i, lane] = 0.0 if satisfied else weight
+    return switched
+
+
+@kernel
+def project(roots: Floats, pairs: Integers, target: Target, once: bool) -> tuple[Floats, Floats, Floats]:
+    """The best curve for each lane's roots: its residuals, its (level, x − level, x′, …) and the columns.
+
+    With `once`, it is plain least squares under the first weights.
+    """
+    basis = _basis(roots, pairs, target.steps)
+    _, samples, lanes = basis.shape
+    response, weights = np.zeros((samples, lanes)), np.zeros((samples, lanes))
+    for i in range(samples):
+        for lane in range(lanes):
+            response[i, lane], weights[i, lane] = target.values[i], target.first_weights[i]
+    passes = 0
+    while True:
+        coefficients, columns = _weighted_least_squares(basis, response, weights)
+        if once:
+            return columns[-1], coefficients, columns
+        curves = _curves(basis, coefficients)
+        residuals, variance = _residuals(target, curves)
+        passes += 1
+        switched = _reweigh(target, curves, variance, response, weights)
+        unsettled = switched or (target.floor > 0 and passes < _PROPORTIONAL_PASSES)
+        if not unsettled or passes == _MOST_PASSES:
+            return residuals, coefficients, columns
