@@ -7,7 +7,7 @@ from .bayes.forecast import LONGEST_HORIZON, Crossing, Forecast
 from .bayes.priors import PriorSettings
 from .bayes.selection import CLOSE_ODDS, MODEL_NAMES, Recommendation
 from .best_fit import Fit, Mode, days_needed, fit
-from .series import ABOVE, BELOW, MEASURED, Noise, Series, Settings
+from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings
 from .verdicts import Doubt, Verdict
 from .window import MEANINGFUL_CHANGE
 
@@ -27,7 +27,9 @@ __all__ = [
     "Doubt",
     "Estimate",
     "Fit",
+    "Floats",
     "Forecast",
+    "Mask",
     "Mode",
     "Noise",
     "PriorSettings",
