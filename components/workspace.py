@@ -115,22 +115,8 @@ class Workspace:
         return self._analyses.get((digest.digest(), settings), lambda: models.analyse(series, settings))
 
     def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
-        """`function(*arguments)`, computed once. The function must be pure; analyses count by identity."""
-        key = [_Same(each) if isinstance(each, models.Analysis) else each for each in arguments]
-        return self._derived.get((function, *key), lambda: function(*arguments))
-
-
-class _Same:
-    """Equal only for the very same object, which it keeps alive so that its id is not used again."""
-
-    def __init__(self, thing: object) -> None:
-        self.thing = thing
-
-    def __hash__(self) -> int:
-        return id(self.thing)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.thing is self.thing
+        """`function(*arguments)`, computed once. It must be pure; an Analysis counts by identity."""
+        return self._derived.get((function, *arguments), lambda: function(*arguments))
 
 
 def current_workspace() -> Workspace:

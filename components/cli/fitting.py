@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from models import Settings
 
 Item = TypeVar("Item")
-LONGEST_HORIZON = 3650  # days
 
 
 def add_fitting_options(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +40,8 @@ def add_fitting_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _horizon(text: str) -> int:
+    from models import LONGEST_HORIZON
+
     if not (text.isdecimal() and int(text) <= LONGEST_HORIZON):
         raise argparse.ArgumentTypeError(f"must be a whole number of days, at most {LONGEST_HORIZON}")
     return int(text)

@@ -1,5 +1,6 @@
 """Where magnified insets go: on empty parts of the plot, or beside it when there is no room."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -37,9 +38,9 @@ def place(main: Panel, boxes: Sequence[ZoomBox]) -> tuple[Panel, tuple[Inset, ..
         low = box.low if box.low > 0 or not main.y.log else min(main.y.low, box.high / 10)
         y = Axis("", low, box.high, log=True) if main.y.log and box.high > 0 else Axis("", box.low, box.high)
         drawn = None if outline is None else _within(main.frame, outline)
-        ties = () if drawn is None else _ties(drawn, frame, slots[:index] + slots[index + 1 :])
+        tie = drawn and _tie(drawn, frame, [frame, *slots[:index], *slots[index + 1 :]])
         panel = Panel(Axis("", box.first_day, box.last_day), y, (), frame)
-        insets.append(Inset(index + 1, panel, drawn, ties))
+        insets.append(Inset(index + 1, panel, drawn, tie))
     return main, tuple(insets)
 
 
@@ -130,16 +131,15 @@ def _slots_beside(count: int) -> tuple[Frame, list[Frame]]:
     return WHOLE._replace(right=edge), slots[:count]
 
 
-def _ties(box: Frame, inset: Frame, others: Sequence[Frame]) -> tuple[tuple[float, float, float, float], ...]:
-    """The two lines that a lens would draw between matching corners, unless one crosses another inset."""
-    ties = []
-    for side, end in product((0, 1), (2, 3)):
-        # A line between matching corners clears both rectangles when it runs across the corner, not into it.
-        outward = (1 if side else -1) * (1 if end == 3 else -1)
-        if (inset[side] - box[side]) * (inset[end] - box[end]) * outward <= 0:
-            ties.append((box[side], box[end], inset[side], inset[end]))
-    for x0, y0, x1, y1 in ties:
-        x, y = np.linspace(x0, x1, 50), np.linspace(y0, y1, 50)
-        if any(((x > o.left) & (x < o.right) & (y > o.bottom) & (y < o.top)).any() for o in others):
-            return ()
-    return tuple(ties)
+def _tie(box: Frame, inset: Frame, slots: Sequence[Frame]) -> tuple[float, float, float, float] | None:
+    """The shortest line from a corner of the box to one of its inset that crosses none of `slots`."""
+    ties = [
+        (*start, *end) for start, end in product(product(box[:2], box[2:]), product(inset[:2], inset[2:]))
+    ]
+    for x0, y0, x1, y1 in sorted(ties, key=lambda tie: math.hypot(tie[2] - tie[0], (tie[3] - tie[1]) / 2))[
+        :4
+    ]:
+        x, y = np.linspace([x0, y0], [x1, y1], 50)[1:-1].T
+        if not any(((x > o.left) & (x < o.right) & (y > o.bottom) & (y < o.top)).any() for o in slots):
+            return x0, y0, x1, y1
+    return None

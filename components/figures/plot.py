@@ -129,16 +129,16 @@ class Panel:
 
 @dataclass(frozen=True)
 class Inset:
-    """A magnified panel, the outline of what it shows, and the lines that tie the two together.
+    """A magnified panel, the outline of what it shows, and a line that ties the two together.
 
-    `outline` and `ties` (x0, y0, x1, y1) are in fractions of the plotting area, like a panel's frame.
-    `outline` is None when the box lies outside the main panel.
+    `outline` and `tie` (x0, y0, x1, y1) are in fractions of the plotting area, like a panel's frame.
+    There is no outline when the box lies outside the main panel, and no tie when it would cross an inset.
     """
 
     number: int
     panel: Panel
     outline: Frame | None
-    ties: tuple[tuple[float, float, float, float], ...]
+    tie: tuple[float, float, float, float] | None
 
 
 @dataclass(frozen=True)

@@ -21,16 +21,18 @@ SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-ope
 def figure(plot: Plot, *, selectable: bool = False) -> Spec:
     """With `selectable`, dragging draws a box."""
     layout: Spec = {
-        "margin": {"l": 70, "r": 12, "t": 36, "b": 46, "pad": 0},
+        "margin": {"l": 70, "r": 12, "t": 32, "b": 46, "pad": 0},
         "legend": {
             "orientation": "h",
             "x": 0,
-            "y": 1.01,
-            "yanchor": "bottom",
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
+            "bgcolor": "rgba(0,0,0,0)",
             "traceorder": "reversed",
             "itemclick": False,
             "itemdoubleclick": False,
-            "itemwidth": 36,
+            "itemwidth": 30,
             "font": {"size": 13, "color": THEMED[INK]},
         },
         "showlegend": True,
@@ -146,8 +148,8 @@ def _shapes(inset: Inset) -> Iterator[Spec]:
         left, right, bottom, top = inset.outline
         path = f"M{left:f},{bottom:f}L{right:f},{bottom:f}L{right:f},{top:f}L{left:f},{top:f}Z"
         yield on_paper | {"path": path, "line": {"color": THEMED[INK], "width": 1}, "opacity": 0.75}
-    if inset.ties:
-        path = "".join("M{:f},{:f}L{:f},{:f}".format(*tie) for tie in inset.ties)
+    if inset.tie:
+        path = "M{:f},{:f}L{:f},{:f}".format(*inset.tie)
         yield on_paper | {
             "path": path,
             "line": {"color": GREY, "width": 0.8},

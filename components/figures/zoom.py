@@ -23,22 +23,23 @@ def propose(samples: Series, curves: Sequence[Floats]) -> tuple[ZoomBox, ...]:
     spread = np.ptp(drawn)
     disagreement = np.add.reduceat(np.ptp(curves, axis=0) / spread + 0.005, starts)
 
-    lengths = {
-        min(max(length, 3), days.size // 2) for length in (3, 4, 5, 7, days.size // 12, days.size // 6)
-    }
+    lengths = {min(length, days.size // 2) for length in (3, 4, 6, 8, 10, days.size // 12, days.size // 6)}
     stride = 1 + days.size // MOST_STARTS
     runs = [
-        slice(i, i + length) for length in sorted(lengths) for i in range(0, days.size - length + 1, stride)
+        slice(start, start + length)
+        for length in sorted(lengths - {0, 1, 2} or {2})
+        for start in range(0, days.size - length + 1, stride)
     ]
     extents = np.array([(days[run][0], days[run][-1], lows[run].min(), highs[run].max()) for run in runs])
     first, last, low, high = extents.T
     # A box that takes up much of the plot would come out no larger in its inset.
-    smallness = (1 - (last - first) / np.ptp(days)) ** 4 * (1.01 - (high - low) / spread) ** 3
-    scores = np.sqrt([disagreement[run].sum() for run in runs]) * smallness
-    margin = 0.1 * (last - first)
-    apart = (last + margin)[:, None] < first - margin
-    if not apart.any():
-        margin, apart = 0 * margin, last[:, None] < first
+    smallness = (1 - (last - first) / np.ptp(days)) ** 5 * (1.01 - (high - low) / spread) ** 3
+    scores = np.array([disagreement[run].sum() ** 0.5 * (run.stop - run.start) ** 0.5 for run in runs])
+    scores *= smallness
+    for margin, room in ((0.08 * (last - first), 0.02 * np.ptp(days)), (0 * first, 0)):
+        apart = (last + margin + room)[:, None] < first - margin
+        if apart.any():
+            break
     pair = np.unravel_index(np.argmax(np.where(apart, np.outer(scores, scores), -1)), apart.shape)
     return tuple(_padded(ZoomBox(*extents[i]), margin[i], spread) for i in pair)
 

@@ -41,16 +41,25 @@ def rounded(estimate: Estimate) -> tuple[str, str, str]:
     """Median, low and high, each ending at the first digit that the interval leaves in doubt."""
     median, low, high = estimate.median, estimate.low, estimate.high
     sides = [side for side in (median - low, high - median) if 0 < side < math.inf]
-    if not sides:
+    if not sides or min(sides) < 1e-6 * abs(median):
         return number(median), number(low), number(high)
-    return _to_within(median, min(sides)), _to_within(low, min(sides)), _to_within(high, max(sides))
+    # Half of a 95% half-width is about one standard deviation.
+    near, far = (_place(side / 2) for side in (min(sides), max(sides)))
+    if median and near < _place(median) - 2:  # a fourth digit only if the interval would vanish without it
+        near = _place(min(sides))
+    return _to_place(median, near), _to_place(low, near), _to_place(high, max(near, far))
 
 
-def _to_within(value: float, half_width: float) -> str:
-    if not math.isfinite(value):
-        return number(value)
-    place = math.floor(math.log10(half_width / 2))  # half of a 95% half-width is about one standard deviation
-    return number(round(value, -place), 6)
+def _place(value: float) -> int:
+    """The power of ten of the first digit."""
+    return math.floor(math.log10(abs(value)))
+
+
+def _to_place(value: float, place: int) -> str:
+    value = round(value, -place) + 0.0
+    if -5 <= place < 0 and math.isfinite(value):
+        return f"{value:,.{-place}f}".replace("-", "−")  # a last zero counts as a digit
+    return number(value, 7)
 
 
 def interval(estimate: Estimate) -> str:

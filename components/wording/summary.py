@@ -34,10 +34,8 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     """What the samples did, and where the recommended model says that they are heading."""
     samples = analysis.samples
     if not analysis.fits:
-        return (
-            f"{antibody} has {numbers.counted(samples.distinct_days, 'sampling day')} in the window, too few to "
-            f"fit. The latest sample is {sample_on_day(analysis.series, -1, unit)}."
-        )
+        days, latest = numbers.counted(samples.distinct_days, "day"), sample_on_day(analysis.series, -1, unit)
+        return f"{antibody} has samples on {days} in the window, too few to fit. The latest is {latest}."
     if not np.ptp(samples.values):
         first, last = map(numbers.day, samples.days[[0, -1]])
         return f"{antibody} stayed at {reading(samples, 0)} {unit} from day {first} to day {last}."
@@ -55,7 +53,8 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     assessment = analysis.assessments[analysis.recommendation.model]
     if assessment.settling.doubt:
         return f"{fell} to {latest}. The samples do not show where it will level off."
-    wave = "" if assessment.period.doubt else f", with a wave about every {_days(assessment.period)}"
+    period = numbers.number(assessment.period.median, 2)
+    wave = "" if assessment.period.doubt else f", with a wave about every {period} days"
     return f"{fell} and is settling near {numbers.with_interval(assessment.settling)}{wave}."
 
 
@@ -96,10 +95,10 @@ def _oscillation(assessment: Assessment) -> KeyFigure:
     if assessment.order == 1:
         return figure._replace(value="None", detail="order 1 cannot oscillate")
     if period.doubt is Doubt.NO_WAVE:
-        return figure._replace(value="Not shown", detail=f"chance of a wave: {likely}")
+        return figure._replace(value="Not shown", detail=f"a wave is {likely} likely")
     if period.doubt:
         return figure
-    return figure._replace(detail=f"{numbers.interval(period)}; chance of a wave: {likely}")
+    return figure._replace(detail=f"{numbers.interval(period)} days; {likely} likely")
 
 
 def estimate_in_words(estimate: Estimate, unit: str = "") -> str:

@@ -7,13 +7,13 @@ TERMS = {
     "M3S). The curve is then a smoothed path through the samples, not one solution of the equation.",
     "NRMSE": "The typical distance between the samples and the curve, as a share of the samples' range. "
     "0 is a perfect fit; 0.05 is 5% of the range.",
-    "Leave-one-out NRMSE": "The same, with each sample predicted from all the others. A model cannot lower it "
-    "by chasing noise.",
+    "Leave-one-out NRMSE": "The same, with each sample predicted from all the others. A model cannot "
+    "lower it by chasing noise.",
     "Log evidence": "How well a model predicted these samples, with its complexity charged for. Higher is "
     "better; a lead of 3 is odds of 20 to 1. The ± is the error of the computation.",
     "Free energy": "The thesis's criterion: a lower bound on the log evidence. Higher is better.",
     "Probability": "The chance that each model is the right one, if one of those listed is.",
-    "Time to halve": "The days from the start of the window until the curve is halfway to its settling level.",
+    "Time to halve": "The days from the window's start until the curve is halfway to its settling level.",
     "Settling level": "The level that the curve tends to if nothing changes, such as treatment.",
     "Oscillation": "The days from one crest of a wave to the next. It is given only when the samples support "
     "a wave.",
@@ -26,10 +26,10 @@ TERMS = {
     "scatter more, as MFI does. Automatic takes the one with more evidence.",
     "Stray": "A sample much further from what the other samples predict than the noise explains. It stays in "
     "the fit until you leave it out.",
-    "Forecast": "Averaged over all the models, each by its evidence. The ranges are for a new measurement, and "
-    "assume that nothing changes, such as treatment.",
+    "Forecast": "Averaged over all the models, each by its evidence. The ranges are for a new measurement, "
+    "and assume that nothing changes, such as treatment.",
 }
 SMOOTHED_NRMSE = (
-    "A smoothed curve (M1S to M3S) bends towards each sample, so its NRMSE is not comparable with that of M1 to "
-    "M3. Leave-one-out NRMSE is comparable across all six."
+    "A smoothed curve (M1S to M3S) bends towards each sample, so its NRMSE is not comparable with that "
+    "of M1 to M3. Leave-one-out NRMSE is comparable across all six."
 )

@@ -82,7 +82,7 @@ def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> No
         rows = escaped(equation.parameter_table(analysis, model, unit))
         st.markdown(markdown_table(rows, right=["This equation"]), width="stretch")
     st.caption(
-        "An estimate weighs every curve that the samples allow, so it can differ from the one equation shown. "
+        "An estimate weighs every curve that the samples allow, so it can differ from this equation's. "
         f"**Dissipation rate.** {TERMS['Dissipation rate']} **Frequency.** {TERMS['Frequency']}"
     )
 

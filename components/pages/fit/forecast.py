@@ -13,9 +13,9 @@ from components.wording import numbers
 from components.wording.forecast import forecast_figures, hindsight
 from components.wording.terms import TERMS
 from components.workspace import Workspace
-from models import Analysis
+from models import LONGEST_HORIZON, Analysis
 
-USUAL_HORIZON, LONGEST_HORIZON = 28, 730  # days
+USUAL_HORIZON = 28  # days
 
 
 def show_forecast(workspace: Workspace, analysis: Analysis) -> None:

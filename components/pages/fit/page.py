@@ -25,10 +25,6 @@ MODEL_LABELS = {
     "all": "All three",
 }
 MOST_STRAY_BUTTONS = 3
-# The chart takes what the window has left under the headline; no Streamlit option can say that.
-CHART_HEIGHT = """<style>
-div:has(> .st-key-fit-frame), .st-key-fit-frame { height: clamp(380px, 100vh - 325px, 760px) !important; flex: none !important; }
-</style>"""
 
 
 def show_fit() -> None:
@@ -37,7 +33,6 @@ def show_fit() -> None:
     sidebar.choose_antibody(workspace)
     settings.show_settings(workspace, workspace.analysis(workspace.view.series))
     sidebar.choose_cutoff(workspace)
-    st.html(CHART_HEIGHT)
     _show_series(workspace)
 
 
@@ -66,7 +61,7 @@ def _show_series(workspace: Workspace) -> None:
         _show_toolbar(workspace, analysis, shown)
         drawn = boxes.current_boxes(workspace, analysis)
         plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, workspace.work.cutoff)
-        with st.container(key="fit-frame", height=420, border=False):
+        with st.container(key="fills-window", height=420, border=False):
             show_plot(plot, "fit-chart", "stretch", boxes.adder(workspace, drawn))
         if plot.main.y.log != view.log_axis or (view.log_axis and analysis.series.values.min() <= 0):
             st.caption("A log axis cannot show samples of zero or less. They are still fitted.")

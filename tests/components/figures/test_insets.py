@@ -78,7 +78,7 @@ def test_a_fall_keeps_its_full_width_and_gets_a_row_of_insets_in_the_order_of_th
     assert main.frame == WHOLE
     assert early.panel.frame.right < late.panel.frame.left
     assert early.panel.frame.top == late.panel.frame.top
-    assert len(early.ties) == len(late.ties) == 2
+    assert early.tie and late.tie
 
 
 def test_a_full_plot_makes_room_beside_itself():
