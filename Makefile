@@ -1,9 +1,8 @@
 # `make run` and `make test` set up all that they need in .venv, given Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
-WARM_UP := $(BIN)/python -c "import models; models.warm_up()"
 
-.PHONY: run test check
+.PHONY: run test check pins
 
 run: .venv/.has-run
 	$(BIN)/dsafit serve $(if $(PORT),--port $(PORT))
@@ -17,6 +16,11 @@ check: .venv/.has-dev
 	$(BIN)/mypy
 	PYTHONPATH=. $(BIN)/lint-imports
 
+# The exact versions that servers install. Run it after changing requirements.txt.
+pins: .venv/.has-dev
+	$(BIN)/uv pip compile requirements.txt --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" --output-file deploy/constraints.txt
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -24,5 +28,5 @@ $(BIN)/python:
 .venv/.has-%: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter-out run,$*),[$*])"
 	@echo "Compiling the numerical kernels, once."
-	$(WARM_UP)
+	$(BIN)/dsafit warm-up
 	touch $@

@@ -11,6 +11,8 @@ from starlette.websockets import WebSocketClose
 from components.server.settings import HOW_TO_SET_UP_SIGN_IN, is_loopback
 
 HEALTH_PATH = "/_stcore/health"
+# The gate's word to the page; config.toml maps these into `st.user`. A browser's own are dropped.
+USER_HEADER, SIGN_OUT_HEADER = "x-dsafit-user", "x-dsafit-sign-out"
 FORWARDING_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 CONTENT_POLICY = {
     "default-src": "'self'",
@@ -58,13 +60,16 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(REPLY_HEADERS)
                 # Streamlit's own scripts and fonts are megabytes, the same for all, and named by digest.
-                if not (scope["path"].startswith("/static/") and message["status"] in (200, 304)):
+                is_bundle = scope["path"].startswith("/static/")
+                if not (is_bundle and "immutable" in headers.get("Cache-Control", "")):
                     headers["Cache-Control"] = "no-store"
             await send(message)
 
         if reason := self._objection(scope):
             await refuse(scope, receive, send_with_headers, 403, reason)
         else:
+            request_headers = MutableHeaders(scope=scope)
+            del request_headers[USER_HEADER], request_headers[SIGN_OUT_HEADER]
             await self.app(scope, receive, send_with_headers)
 
     def _objection(self, scope: Scope) -> str | None:

@@ -57,12 +57,13 @@ class DatalessRecord(logging.LogRecord):
         self.exc_info = None
 
 
-def trace_without_text(error: BaseException) -> str:
+def trace_without_text(error: BaseException | None) -> str:
     """The kinds of an exception and of its causes, each with the lines of code that it passed."""
-    parts = []
-    link: traceback.TracebackException | None = traceback.TracebackException.from_exception(error)
-    cause: BaseException | None = error
-    while link and cause:
-        parts.append(f"{type(cause).__name__} at\n{''.join(link.stack.format())}")
-        link, cause = link.__cause__ or link.__context__, cause.__cause__ or cause.__context__
-    return "caused by ".join(parts).rstrip()
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return "\nwhich came from\n".join(
+        f"Traceback of {type(link).__name__}:\n{''.join(traceback.format_tb(link.__traceback__))}".rstrip()
+        for link in chain
+    )
