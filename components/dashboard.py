@@ -17,9 +17,11 @@ _NAME = '<text x="41" y="24" style="font: 600 23px sans-serif" fill="#2F7CC4">ds
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} 32" width="{0}" height="32">{1}</svg>'
 ICON, LOGO = _SVG.format(32, _MARK), _SVG.format(124, _MARK + _NAME)
 
-# What no theme option can say: narrower side margins, and a chart that takes the height left in the window.
+# What no theme option can say: narrow margins, wide tables, and a chart as tall as the window allows.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
+[data-testid="stMarkdown"] table { width: 100%; }
+.st-key-fit-tab { min-height: 34rem; }  /* so that the page does not jump between tabs */
 .st-key-fills-window, div:has(> .st-key-fills-window) {
     height: clamp(380px, 100vh - 310px, 760px) !important;
     flex: none !important;

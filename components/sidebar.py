@@ -39,6 +39,7 @@ def choose_antibody(workspace: Workspace) -> str:
 def choose_cutoff(workspace: Workspace) -> None:
     st.sidebar.number_input(
         f"Cut-off ({escaping.markdown(workspace.dataset.unit)})",
+        value=workspace.work.cutoff,
         step=100.0 if workspace.dataset.unit == "MFI" else 1.0,
         format="%g",
         help="The level under which your laboratory calls an antibody negative. It never changes a fit.",

@@ -35,6 +35,9 @@ class View:
     model: str = "recommended"  # or "all", "M1", "M2", "M3"
     system_noise: bool = False
     log_axis: bool = False
+    # The forecast's two days, which belong to the series.
+    known_until: float | None = None
+    day_of_interest: int | None = None
 
 
 class Memo:
@@ -55,6 +58,7 @@ class Memo:
 class Workspace:
     def __init__(self) -> None:
         self._analyses = Memo(64)
+        self._forecasts = Memo(12)  # each holds megabytes of simulated paths
         self._derived = Memo(128)
         self.open(Work())
 
@@ -88,6 +92,8 @@ class Workspace:
         self.work = replace(self.work, **changes)
 
     def change_view(self, **changes: Any) -> None:
+        if changes.get("series", self.view.series) != self.view.series:
+            changes = {"known_until": None, "day_of_interest": None} | changes
         self.view = replace(self.view, **changes)
 
     def settings(self, key: SeriesKey) -> models.Settings:
@@ -113,6 +119,9 @@ class Workspace:
         # Keyed on the samples themselves, so that an edited cell can never meet an old result.
         digest = hashlib.blake2b(series.days.tobytes() + series.values.tobytes() + series.limits.tobytes())
         return self._analyses.get((digest.digest(), settings), lambda: models.analyse(series, settings))
+
+    def forecast(self, analysis: models.Analysis, horizon_days: int) -> models.Forecast:
+        return self._forecasts.get((analysis, horizon_days), lambda: analysis.forecast(horizon_days))
 
     def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(*arguments)`, computed once. It must be pure; an Analysis counts by identity."""

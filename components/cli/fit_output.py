@@ -12,6 +12,7 @@ from components import escaping
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import comparison_table, reason, result_of
+from components.wording.forecast import expected
 from components.wording.summary import estimate_in_words, headline, key_figures
 from components.wording.terms import SMOOTHED_NRMSE
 from components.wording.verdicts import VERDICTS
@@ -145,13 +146,12 @@ def _lines(key: Key, analysis: Analysis, forecast: Forecast | None, unit: str) -
         body += ["", *_table(_best_fits(analysis))]
     body += _notes(analysis)
     if forecast:
-        fan = zip(forecast.days, forecast.median, forecast.low, forecast.high, strict=True)
         rows = [
             {
                 "Day": numbers.day(day),
-                "Forecast (95% range)": numbers.with_interval(Estimate(*levels, None), unit),
+                "Forecast (95% range)": numbers.with_interval(expected(forecast, day), unit),
             }
-            for day, *levels in fan
+            for day in forecast.days
         ]
         body += ["", *_table(rows)]
     return [title, *(f"  {line}".rstrip() for line in body)]

@@ -47,7 +47,7 @@ class Axis:
         """Where values lie, from 0 at `low` to 1 at `high`. On a log axis, zero and less lie far below."""
         values = np.asarray(values, dtype=float)
         if not self.log:
-            return (values - self.low) / (self.high - self.low)
+            return np.asarray((values - self.low) / (self.high - self.low))
         return np.asarray(np.log(np.maximum(values / self.low, 1e-30)) / np.log(self.high / self.low))
 
     def value(self, fraction: float) -> float:

@@ -153,7 +153,6 @@ def _shapes(inset: Inset) -> Iterator[Spec]:
         yield on_paper | {
             "path": path,
             "line": {"color": GREY, "width": 0.8},
-            "opacity": 0.6,
             "layer": "below",
         }
 

@@ -1,7 +1,7 @@
 """The models side by side, and why one is recommended."""
 
 from components.wording import numbers
-from models import Analysis, Assessment, Fit, Recommendation
+from models import CLOSE_ODDS, Analysis, Assessment, Fit, Recommendation
 
 SHAPES = {"1": "one smooth fall", "2": "two phases or a wave", "3": "three phases, or a fall and a wave"}
 
@@ -22,9 +22,12 @@ def reason(recommendation: Recommendation) -> str:
     if odds is None:
         why = "it is the simplest model"
         why += f", and the samples cannot tell it from {rivals}" if rivals else ", and none has more support"
+    elif odds < CLOSE_ODDS:
+        why = f"the samples cannot tell it from {rivals}, and it is the simplest that comes close to the best"
+        why += f", {recommendation.best}"
     else:
-        ratio = "over 1,000" if odds > 1000 else numbers.number(odds, 2)
-        why = f"the samples favour it {ratio} to 1 over any simpler model"
+        ratio = "more than 1,000" if odds > 1000 else numbers.number(odds, 2)
+        why = f"the samples favour it by {ratio} to 1 over any simpler model"
         why += f", but cannot tell it from {rivals}" if rivals else ""
     return f"{model} ({describe(model)}) is recommended: {why}."
 

@@ -8,18 +8,22 @@ from components.wording.terms import TERMS
 from models import Estimate, Forecast, Series
 
 
+def expected(forecast: Forecast, day: float) -> Estimate:
+    at = np.searchsorted(forecast.days, day)
+    return Estimate(float(forecast.median[at]), float(forecast.low[at]), float(forecast.high[at]))
+
+
 def forecast_figures(
     known: Series, forecast: Forecast, day: int, cutoff: float, unit: str
 ) -> list[KeyFigure]:
     """`day` is one of the forecast's days."""
-    at = int(np.searchsorted(forecast.days, day))
-    expected = Estimate(float(forecast.median[at]), float(forecast.low[at]), float(forecast.high[at]), None)
+    level = expected(forecast, day)
     limit = numbers.number(cutoff, 6)
     return [
         KeyFigure(
             f"Expected on day {day}",
-            f"{numbers.rounded(expected)[0]} {unit}",
-            f"95% range {numbers.interval(expected)}",
+            f"{numbers.rounded(level)[0]} {unit}",
+            f"95% range {numbers.interval(level)}",
             TERMS["Forecast"],
         ),
         KeyFigure(
@@ -40,11 +44,11 @@ def _crossing(known: Series, forecast: Forecast, cutoff: float) -> tuple[str, st
     if known.values[-1] < cutoff or (known.values[-1] == cutoff and known.limits[-1] < 0):
         return "Already below", f"in the sample of day {numbers.day(known.days[-1])}"
     crossing = forecast.crossing_day(cutoff)
-    chance = f"chance by day {numbers.day(forecast.days[-1])}: {numbers.chance(crossing.probability)}"
-    if crossing.day is None or crossing.probability < 0.5:
+    chance = f"{numbers.chance(crossing.probability)} likely by day {numbers.day(forecast.days[-1])}"
+    if (day := crossing.day) is None:
         return "Not expected", chance
-    day = crossing.day
-    return f"Around day {day.median:.0f}", f"{day.low:.0f} to {day.high:.0f}; {chance}"
+    latest = "or later" if day.doubt else f"to {day.high:.0f}"
+    return f"Around day {day.median:.0f}", f"{day.low:.0f} {latest}; {chance}"
 
 
 def hindsight(forecast: Forecast, later: Series) -> str:

@@ -35,7 +35,7 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     samples = analysis.samples
     if not analysis.fits:
         days, latest = numbers.counted(samples.distinct_days, "day"), sample_on_day(analysis.series, -1, unit)
-        return f"{antibody} has samples on {days} in the window, too few to fit. The latest is {latest}."
+        return f"{antibody} has too few samples to fit: {days} in the window. The latest is {latest}."
     if not np.ptp(samples.values):
         first, last = map(numbers.day, samples.days[[0, -1]])
         return f"{antibody} stayed at {reading(samples, 0)} {unit} from day {first} to day {last}."

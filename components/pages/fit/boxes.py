@@ -35,7 +35,7 @@ def show_editor(workspace: Workspace, analysis: Analysis) -> None:
     editor = st.popover("Zoom boxes", key="zoom-editor", on_change="rerun", size="medium")
     if not editor.open:
         return
-    with editor:
+    with editor.container(gap="xsmall"):
         for index in range(len(boxes)):
             _show_row(workspace, boxes, index)
         with st.container(horizontal=True):
@@ -58,16 +58,18 @@ def _show_row(workspace: Workspace, boxes: Boxes, index: int) -> None:
         else:
             st.session_state["refused-box"] = index
 
-    labels = (f"Box {index + 1}: from day", "To day", f"From {unit}", f"To {unit}")
-    with st.container(
-        horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False, width="content"
-    ):
-        for field, label, value in zip(box._fields, labels, box, strict=True):
-            state = bound(f"box-{index}-{field}", float(value), partial(edit, field))
-            st.number_input(label, format="%g", step=1.0, required=True, width=112, **state)
-        st.button(
-            "Remove", key=f"remove-box-{index}", on_click=workspace.set_boxes, args=(key, before + after)
-        )
+    labels = ("From day", "To day", f"From {unit}", f"To {unit}")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        st.button(f"Remove {index + 1}", on_click=workspace.set_boxes, args=(key, before + after), width=92)
+        for field, label, value in zip(box._fields, labels, map(float, box), strict=True):
+            st.number_input(
+                f"{label}, box {index + 1}" if index else label,
+                value=value,
+                format="%g",
+                width=88,
+                label_visibility="collapsed" if index else "visible",
+                **bound(f"box-{index}-{field}", value, partial(edit, field)),
+            )
     if st.session_state.get("refused-box") == index:
         del st.session_state["refused-box"]
         st.warning("“From” must be less than “to”, so the box was left as it was.")

@@ -1,5 +1,7 @@
 """The tabs under the chart. Only the open one is computed."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -22,7 +24,7 @@ TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "E
 @st.fragment
 def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...], leading: str) -> None:
     unit = workspace.dataset.unit
-    contents = (
+    contents: tuple[Callable[[], None], ...] = (
         lambda: _show_comparison(analysis),
         lambda: _show_checks(analysis, leading),
         lambda: show_forecast(workspace, analysis),
@@ -43,14 +45,15 @@ def _show_comparison(analysis: Analysis) -> None:
         if row["Model"] == analysis.recommendation.model:
             row["Model"] = f"**{row['Model']}** :blue-badge[Recommended]"
     terms = [heading for heading in rows[0] if heading in TERMS]
-    st.markdown(markdown_table(rows, right=terms[1:]), width="stretch")
+    st.markdown(markdown_table(rows, right=terms[2:]), width="stretch")
     noise = f"Fitted with {analysis.noise} measurement noise."
     if analysis.noise == "constant":
         noise += " A higher order can then only lower the NRMSE, so NRMSE alone cannot choose the order."
     else:
         noise += " Low samples then weigh more, so NRMSE need not fall with the order."
-    glossary = "\n".join(f"- **{term}.** {TERMS[term]}" for term in terms)
-    st.caption(f"{noise} {SMOOTHED_NRMSE}\n\n{glossary}")
+    st.caption(f"{noise} {SMOOTHED_NRMSE}")
+    with st.expander("What the columns mean", type="compact"):
+        st.markdown("\n".join(f"- **{term}.** {TERMS[term]}" for term in terms))
 
 
 def _show_checks(analysis: Analysis, model: str) -> None:
