@@ -14,7 +14,8 @@ def markdown(text: str) -> str:
     line = " ".join(text.split())
 
     def escaped(mark: re.Match[str]) -> str:
-        return "\\" + mark[0] + (_EMPTY_SPAN if _STILL_ACTIVE.match(line, mark.start()) else "")
+        split = _EMPTY_SPAN if _STILL_ACTIVE.match(line, mark.start()) else ""
+        return f"{split}\\{mark[0]}{split}"
 
     return _PUNCTUATION.sub(escaped, line)
 

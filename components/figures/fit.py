@@ -6,16 +6,17 @@ import numpy as np
 
 from components.figures import insets, zoom
 from components.figures.layers import (
-    DAYS_TITLE,
+    CROWD,
     cropped,
     curve_days,
     cutoff_line,
+    day_axis,
     model_curve,
     sample_points,
     value_axis,
 )
 from components.figures.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
-from components.figures.style import GUIDE_PEN, MODEL_PENS, VERMILION
+from components.figures.style import GREY, GUIDE_PEN, MODEL_PENS, VERMILION
 from components.wording import numbers
 from components.wording.comparison import result_of
 from models import Analysis
@@ -47,13 +48,16 @@ def fit_plot(
         name = f"{model}{kind}: NRMSE {numbers.nrmse(result_of(analysis, model).nrmse)}"
         layers.append(Curve(name, days, model_curve(analysis, model, days), MODEL_PENS[model]))
 
-    x = axis_around(DAYS_TITLE, series.days, margin=0.02)
+    x = day_axis(series.days)
     y = value_axis(unit, series.values, layers, log=log)
     layers = [*cutoff_line(cutoff, x, y), *layers]
     if assessment and len(strays := samples.select(assessment.strays)):
         layers.append(Points("Stray?", strays.days, strays.values, VERMILION, "ring", size=16))
     layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
-    layers += sample_points(samples, "Samples")
+    if len(samples) <= CROWD:
+        layers += sample_points(samples, "Samples")
+    else:  # on top, they would hide the curves
+        layers[:0] = sample_points(samples, "Samples", colour=GREY)
 
     main, empty = insets.place(Panel(x, y, tuple(layers)), boxes)
     filled = tuple(
@@ -68,14 +72,14 @@ def fit_plot(
 
 def residual_plot(analysis: Analysis, shown: tuple[str, ...], unit: str = "MFI") -> Plot:
     samples = analysis.samples
-    x = axis_around(DAYS_TITLE, samples.days, margin=0.02)
+    x = day_axis(samples.days)
     layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)]
     largest = 1e-6 * float(np.abs(samples.values).max())  # so that rounding errors do not fill the plot
     for model in reversed(shown):
         residuals, pen = samples.residuals(result_of(analysis, model).fitted), MODEL_PENS[model]
         layers.append(Curve(model, samples.days, residuals, pen._replace(width=1.2)))
         layers.append(
-            Points("", samples.days, residuals, pen.colour, size=7.0 if len(samples) <= 100 else 3.5)
+            Points("", samples.days, residuals, pen.colour, size=7.0 if len(samples) <= CROWD else 3.5)
         )
         largest = max(largest, float(np.abs(residuals).max()))
     y = axis_around(f"Sample − curve ({unit})", [-largest, largest])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from components.figures.layers import DAYS_TITLE, cutoff_line, sample_points, value_axis
-from components.figures.plot import Curve, Layer, Panel, Plot, Ribbon, axis_around
+from components.figures.layers import cutoff_line, day_axis, sample_points, value_axis
+from components.figures.plot import Curve, Layer, Panel, Plot, Ribbon
 from components.figures.style import FORECAST_PEN, GUIDE_PEN, VERMILION
 from models import Analysis, Forecast, Series
 
@@ -22,7 +22,7 @@ def forecast_plot(
         Ribbon("50% range", days, forecast.inner_low, forecast.inner_high, FORECAST_PEN.colour, 0.3),
         Curve("Forecast", days, forecast.median, FORECAST_PEN),
     ]
-    x = axis_around(DAYS_TITLE, np.concatenate([samples.days, later.days, days]), margin=0.02)
+    x = day_axis(np.concatenate([samples.days, later.days, days]))
     y = value_axis(unit, np.concatenate([samples.values, later.values, forecast.median]), fan, log=log)
     layers = (
         *cutoff_line(cutoff, x, y),

@@ -39,7 +39,7 @@ def place(main: Panel, boxes: Sequence[ZoomBox]) -> tuple[Panel, tuple[Inset, ..
         y = Axis("", low, box.high, log=True) if main.y.log and box.high > 0 else Axis("", box.low, box.high)
         drawn = None if outline is None else _within(main.frame, outline)
         tie = drawn and _tie(drawn, frame, [frame, *slots[:index], *slots[index + 1 :]])
-        panel = Panel(Axis("", box.first_day, box.last_day), y, (), frame)
+        panel = Panel(Axis("", box.first_day, box.last_day, days=True), y, (), frame)
         insets.append(Inset(index + 1, panel, drawn, tie))
     return main, tuple(insets)
 

@@ -11,6 +11,7 @@ from components.wording.numbers import number
 from models import ABOVE, BELOW, MEASURED, Analysis, Floats, Series
 
 DAYS_TITLE = "Days after transplant"
+CROWD = 100  # more samples than this are drawn small
 SYNTHETIC = "Synthetic data"
 KINDS: tuple[tuple[int, Marker, str], ...] = (
     (BELOW, "below", "Below limit"),
@@ -21,7 +22,7 @@ KINDS: tuple[tuple[int, Marker, str], ...] = (
 def sample_points(series: Series, name: str, *, hollow: bool = False, colour: str = "") -> list[Points]:
     """Circles for values, and triangles that point past a limit such as <500."""
     colour = colour or (GREY if hollow else INK)
-    size = 7.5 if len(series) <= 100 else 5.0 if len(series) <= 400 else 3.5
+    size = 7.5 if len(series) <= CROWD else 5.0 if len(series) <= 400 else 3.5
     layers = []
     for code, marker, limit_name in KINDS:
         if len(limits := series.select(series.limits == code)):
@@ -46,6 +47,10 @@ def model_curve(analysis: Analysis, model: str, days: Floats) -> Floats:
         return np.maximum(analysis.fits[model].predict(days), analysis.series.lowest_possible)
     band = analysis.assessments[model].band
     return np.interp(days, band.days, band.median)
+
+
+def day_axis(days: Floats) -> Axis:
+    return replace(axis_around(DAYS_TITLE, days, margin=0.02), days=True)
 
 
 def value_axis(unit: str, values: Floats, layers: Sequence[Layer], *, log: bool) -> Axis:

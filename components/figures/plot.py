@@ -42,6 +42,7 @@ class Axis:
     low: float
     high: float
     log: bool = False
+    days: bool = False  # ticks then fall on whole days, if there are two
 
     def fraction(self, values: ArrayLike) -> Floats:
         """Where values lie, from 0 at `low` to 1 at `high`. On a log axis, zero and less lie far below."""
@@ -63,7 +64,7 @@ class Axis:
             choices += [10 ** powers[powers % stride == 0] for stride in (1, 2, 3, 5, 10, 20, 50, 1000)]
         else:
             unit = 10 ** np.floor(np.log10((self.high - self.low) / most))
-            steps = unit * np.array([1, 2, 5, 10, 20])
+            steps = np.maximum(unit * np.array([1, 2, 5, 10, 20]), self.days and self.high - self.low >= 2)
             choices = [step * np.arange(np.floor(self.low / step), self.high / step + 1) for step in steps]
         inside = (values[np.abs(self.fraction(values) - 0.5) <= 0.5 + 1e-9] for values in choices)
         chosen = next(values for values in inside if values.size <= most)

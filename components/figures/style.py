@@ -19,13 +19,13 @@ class Pen(NamedTuple):
 
 
 MODEL_PENS = {
-    "M1": Pen(ORANGE, (3, 3)),
-    "M2": Pen(GREEN, (8, 4)),
+    "M1": Pen(ORANGE, (5, 3)),
+    "M2": Pen(GREEN, (11, 5)),
     "M3": Pen(BLUE),
     "M1S": Pen(ORANGE, (12, 3, 2, 3)),
     "M2S": Pen(GREEN, (12, 3, 2, 3, 2, 3)),
-    "M3S": Pen(BLUE, (18, 3)),
+    "M3S": Pen(BLUE, (22, 3, 6, 3)),
 }
 FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
-CUTOFF_PEN = Pen(GREY, (2, 4), 1.2)
+CUTOFF_PEN = Pen(GREY, (1.5, 3.5), 1.3)
 GUIDE_PEN = Pen(GREY, (), 1.0)

@@ -23,7 +23,7 @@ def reading(series: Series, index: int) -> str:
     """A sample as the laboratory reported it: 9,100 or <500."""
     value = float(series.values[index])
     sign = {BELOW: "<", ABOVE: ">"}.get(int(series.limits[index]), "")
-    return sign + numbers.number(value, 3 if abs(value) < 100 else len(str(round(abs(value)))))
+    return sign + numbers.number(value, len(str(round(abs(value)))) if 100 <= abs(value) < 1e7 else 3)
 
 
 def sample_on_day(series: Series, index: int, unit: str = "") -> str:
@@ -51,6 +51,15 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     if not analysis.recommendation:
         return f"{fell} to {latest}."
     assessment = analysis.assessments[analysis.recommendation.model]
+    if (
+        assessment.time_to_halve.doubt is Doubt.NO_CHANGE
+        and assessment.band.low[0] < assessment.band.high[-1]
+    ):
+        return (
+            f"{antibody} went from {sample_on_day(samples, 0, unit)} to {latest}, which noise could explain."
+        )
+    if assessment.settling.doubt is Doubt.BELOW_LIMIT:
+        return f"{fell} to below the reporting limit: {latest}."
     if assessment.settling.doubt:
         return f"{fell} to {latest}. The samples do not show where it will level off."
     period = numbers.number(assessment.period.median, 2)
@@ -95,7 +104,7 @@ def _oscillation(assessment: Assessment) -> KeyFigure:
     if assessment.order == 1:
         return figure._replace(value="None", detail="order 1 cannot oscillate")
     if period.doubt is Doubt.NO_WAVE:
-        return figure._replace(value="Not shown", detail=f"a wave is {likely} likely")
+        return figure._replace(value="No clear wave", detail=f"a wave is {likely} likely")
     if period.doubt:
         return figure
     return figure._replace(detail=f"{numbers.interval(period)} days; {likely} likely")

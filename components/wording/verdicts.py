@@ -24,7 +24,7 @@ VERDICTS = {
     ),
     Verdict.RISING_AGAIN: Explanation(
         "rising again",
-        "The latest samples rise again, which a settling curve cannot follow.",
+        "The latest samples rise again, which these models are not meant to follow.",
         "End the window before the rise to describe the fall alone.",
     ),
     Verdict.NOT_YET_SETTLED: Explanation(
@@ -57,7 +57,7 @@ VERDICTS = {
 # Short enough to stand under a key figure.
 DOUBTS = {
     Doubt.NOT_YET_SETTLED: "still moving at the last sample",
-    Doubt.BELOW_LIMIT: "late samples are beyond a limit",
+    Doubt.BELOW_LIMIT: "late samples are below the limit",
     Doubt.NO_CHANGE: "no clear change in level",
     Doubt.NO_WAVE: "no clear evidence of a wave",
     Doubt.TOO_WIDE: "samples too few or too noisy",

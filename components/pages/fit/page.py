@@ -81,8 +81,8 @@ def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]
     text = reason(analysis.recommendation) if analysis.recommendation else f"{too_few.cause} {too_few.remedy}"
     if shown and view.model.startswith("M") and not shown[0].startswith(view.model):
         text = f"There are too few samples for {MODEL_LABELS[view.model].lower()}. {text}"
-    badge = ":orange-badge[Synthetic patient] " if workspace.dataset.synthetic else ""
-    return f"{badge}**{escaping.markdown(view.series[0])}** · {escaping.markdown(text)}"
+    badge = ":orange-badge[Synthetic] " if workspace.dataset.synthetic else ""
+    return f"{badge}Patient **{escaping.markdown(view.series[0])}** · {escaping.markdown(text)}"
 
 
 def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]) -> None:

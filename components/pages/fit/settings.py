@@ -28,7 +28,8 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
 
     days = np.unique(series.days).tolist()
     if len(days) > 1:
-        start, end = analysis.window or (days[0], days[-1])
+        start = (analysis.window or days[-1:])[0] if settings.first_day is None else settings.first_day
+        end = days[-1] if settings.last_day is None else settings.last_day
         first = next((day for day in days if day >= start), days[-1])
         last = max(next((day for day in reversed(days) if day <= end), days[0]), first)
 

@@ -24,6 +24,7 @@ COURSES = {
     "constant": np.full(DAYS.size, 1500.0),
     "rise": (500 + 90 * DAYS) * JITTER,
     "rebound": (FALL + 120 * np.maximum(DAYS - 45, 0)) * JITTER,
+    "scatter": 3000 * (1 + 5 * (JITTER - 1)),
     "stray": FALL * JITTER * np.where(DAYS == 26, 3, 1),
 }
 
@@ -43,6 +44,7 @@ def analysis_of(course):
             "three",
             r"A2 has too few samples to fit: 3 days in the window\. The latest is 6,632 MFI on day 12\.",
         ),
+        ("scatter", r"A2 went from .* on day 90, which noise could explain\."),
         ("constant", r"A2 stayed at 1,500 MFI from day 10 to day 90\."),
         ("rise", r"A2 shows no clear fall: it went from 1,419 MFI on day 10 to 8,\d+ on day 90\."),
         (
