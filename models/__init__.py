@@ -7,6 +7,12 @@ from .bayes.forecast import LONGEST_HORIZON, Crossing, Forecast
 from .bayes.priors import PriorSettings
 from .bayes.selection import CLOSE_ODDS, MODEL_NAMES, Recommendation
 from .best_fit import Fit, Mode, days_needed, fit
+from .course.history import History, history
+from .course.outlook import Outlook, outlook
+from .course.readings import Change, Direction, Reading
+from .course.rule import Course
+from .course.shapes import Shape, first_order_shape, second_order_shape, third_order_shape
+from .course.totals import Totals, totals
 from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings
 from .verdicts import Doubt, Verdict
 from .window import MEANINGFUL_CHANGE
@@ -23,22 +29,36 @@ __all__ = [
     "Analysis",
     "Assessment",
     "Band",
+    "Change",
+    "Course",
     "Crossing",
+    "Direction",
     "Doubt",
     "Estimate",
     "Fit",
     "Floats",
     "Forecast",
+    "History",
     "Mask",
     "Mode",
     "Noise",
+    "Outlook",
     "PriorSettings",
+    "Reading",
     "Recommendation",
     "Series",
     "Settings",
+    "Shape",
+    "Totals",
     "Verdict",
     "analyse",
     "days_needed",
+    "first_order_shape",
     "fit",
+    "history",
+    "outlook",
+    "second_order_shape",
+    "third_order_shape",
+    "totals",
     "warm_up",
 ]

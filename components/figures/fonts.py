@@ -14,7 +14,7 @@ BUNDLED = "DejaVu Sans"
 
 
 class Lettering(NamedTuple):
-    """`text` can be drawn with `families`. It has [U+1F9EA] for each letter in `missing`, which no font has."""
+    """`text` can be drawn with `families`. A letter that no font has is `missing`, and spelt [U+1F9EA]."""
 
     text: str
     families: list[str]

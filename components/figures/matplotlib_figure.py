@@ -1,4 +1,4 @@
-"""A Plot as a Matplotlib figure, for print. Matplotlib is slow to import: import this module where it is used."""
+"""A Plot as a Matplotlib figure, for print. It is slow to import, so import it where it is used."""
 
 import io
 import logging
@@ -74,7 +74,7 @@ def to_pdf(pages: Sequence[Figure], title: str = "") -> bytes:
         PdfPages(file, metadata={"Title": title, "Creator": "dsafit", "CreationDate": None}) as pdf,
     ):
         for page in pages:
-            pdf.savefig(page)  # type: ignore[no-untyped-call]
+            pdf.savefig(page)
     return file.getvalue()
 
 

@@ -10,7 +10,7 @@ from components.figures.style import Pen
 from components.wording.numbers import number
 from models import Floats
 
-Marker = Literal["circle", "below", "above", "diamond", "ring"]
+Marker = Literal["circle", "below", "above", "diamond", "ring", "square", "star", "cross", "x"]
 
 
 class ZoomBox(NamedTuple):
@@ -42,6 +42,7 @@ class Axis:
     low: float
     high: float
     log: bool = False
+    labels: tuple[tuple[float, str], ...] = ()  # ticks of its own, such as dates or categories
     days: bool = False  # ticks then fall on whole days, if there are two
 
     def fraction(self, values: ArrayLike) -> Floats:
@@ -58,6 +59,8 @@ class Axis:
 
     def ticks(self, most: int) -> dict[float, str]:
         """At most `most` round values, with their labels."""
+        if self.labels:
+            return dict(self.labels)
         if self.log and self.high > 8 * self.low:
             powers = np.arange(np.floor(np.log10(self.low)), np.log10(self.high) + 1)
             choices = [np.outer(10**powers, digits).ravel() for digits in ([1, 2, 5], [1, 3])]
@@ -113,6 +116,7 @@ class Points:
     marker: Marker = "circle"
     hollow: bool = False
     size: float = 7.0
+    notes: tuple[str, ...] = ()  # what each point says under the pointer, if not its day and value
 
 
 Layer = Curve | Ribbon | Points

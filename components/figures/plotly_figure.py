@@ -15,6 +15,7 @@ Spec = dict[str, Any]
 
 # Streamlit's placeholders for the text and page colours, which the browser fills in from the current theme.
 THEMED = {INK: "#000037", PAPER: "#000038"}
+DAY_AND_VALUE = "Day %{x:,.5~g}: %{y:,.5~g}<extra>%{fullData.name}</extra>"
 SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-open"}
 
 
@@ -83,7 +84,7 @@ def _axis(axis: Axis, domain: tuple[float, float], anchor: str, most_ticks: int)
             "font": {"size": 13, "color": THEMED[INK]},
         },
         "tickvals": list(ticks),
-        "ticktext": list(ticks.values()),
+        "ticktext": [escaping.plotly(label) for label in ticks.values()],
         "tickfont": {"size": 11 if in_inset else 12, "color": THEMED[INK]},
         "ticks": "outside",
         "ticklen": 3 if in_inset else 5,
@@ -134,7 +135,8 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
                 "y": _array(layer.y),
                 "marker": marker | {"line": {"color": edge, "width": width}},
                 "unselected": {"marker": {"opacity": 1}},
-                "hovertemplate": "Day %{x:,.5~g}: %{y:,.5~g}<extra>%{fullData.name}</extra>",
+                "text": [escaping.plotly(note) for note in layer.notes],
+                "hovertemplate": "%{text}<extra></extra>" if layer.notes else DAY_AND_VALUE,
             }
 
 

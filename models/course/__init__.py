@@ -1,0 +1,1 @@
+"""An antibody's whole course as the clinic reads it, whether or not it falls."""
