@@ -21,7 +21,9 @@ def choose_patient(workspace: Workspace) -> str:
         own = antibodies[patient]
         workspace.change_view(series=(patient, antibody if antibody in own else own[0]))
 
-    st.sidebar.selectbox("Patient", antibodies, filter_mode="contains", **bound("patient", patient, change))
+    st.sidebar.selectbox(
+        "Patient", antibodies, filter_mode="contains", **bound("patient", patient, change, workspace.dataset)
+    )
     return patient
 
 
@@ -31,7 +33,12 @@ def choose_antibody(workspace: Workspace) -> str:
         "Antibody",
         workspace.dataset.antibodies[patient],
         filter_mode="contains",
-        **bound("antibody", antibody, lambda antibody: workspace.change_view(series=(patient, antibody))),
+        **bound(
+            "antibody",
+            antibody,
+            lambda antibody: workspace.change_view(series=(patient, antibody)),
+            (patient, workspace.dataset),
+        ),
     )
     return antibody
 

@@ -7,7 +7,19 @@ from itertools import product
 
 import numpy as np
 
-from components.figures.plot import WHOLE, Axis, Curve, Frame, Inset, Layer, Panel, Points, Ribbon, ZoomBox
+from components.figures.plot import (
+    WHOLE,
+    Axis,
+    Curve,
+    Frame,
+    Inset,
+    Layer,
+    Panel,
+    Points,
+    Ribbon,
+    Tag,
+    ZoomBox,
+)
 from models import Floats, Mask
 
 MOST_BOXES = 4
@@ -17,7 +29,7 @@ COLUMNS, ROWS = 100, 50
 SLOT_SIZES = ((34, 31), (31, 28), (28, 26), (25, 24), (23, 22), (20, 21))
 LABELS_LEFT, LABELS_BELOW = 0.052, 0.065
 CLEARANCE = 0.012, 0.03  # around whatever is drawn: more than a marker's radius
-NUMBER_ROOM = 0.045  # above a box or an inset, for its number
+NUMBER_WIDTH, NUMBER_ROOM = 0.016, 0.045  # a box's or an inset's number, which stands outside its frame
 
 
 def place(main: Panel, boxes: Sequence[ZoomBox]) -> tuple[Panel, tuple[Inset, ...]]:
@@ -29,19 +41,42 @@ def place(main: Panel, boxes: Sequence[ZoomBox]) -> tuple[Panel, tuple[Inset, ..
     if slots is None:
         frame, slots = _slots_beside(len(boxes))
         main = replace(main, frame=frame)
-    # Insets come in the order of their boxes, so that the ties do not cross.
-    ranks = np.argsort(np.argsort([box.first_day + box.last_day for box in boxes], kind="stable"))
-    slots = [slots[rank] for rank in ranks]
+    else:  # in the order of their boxes, so that the ties do not cross
+        middles = [box.first_day + box.last_day for box in boxes]
+        slots = [slots[rank] for rank in np.argsort(np.argsort(middles, kind="stable"))]
     insets = []
     for index, (box, slot, outline) in enumerate(zip(boxes, slots, outlines, strict=True)):
         frame = Frame(slot.left + LABELS_LEFT, slot.right, slot.bottom + LABELS_BELOW, slot.top - NUMBER_ROOM)
-        low = box.low if box.low > 0 or not main.y.log else min(main.y.low, box.high / 10)
-        y = Axis("", low, box.high, log=True) if main.y.log and box.high > 0 else Axis("", box.low, box.high)
-        drawn = None if outline is None else _within(main.frame, outline)
-        tie = drawn and _tie(drawn, frame, [frame, *slots[:index], *slots[index + 1 :]])
-        panel = Panel(Axis("", box.first_day, box.last_day, days=True), y, (), frame)
-        insets.append(Inset(index + 1, panel, drawn, tie))
+        panel = Panel(Axis("", box.first_day, box.last_day, days=True), _value_axis(main.y, box), (), frame)
+        tie, tags = None, [Tag(frame.right, frame.top)]
+        if outline:
+            outline = _within(main.frame, outline)
+            tags.append(_clear_corner(main, outline))
+            if main.frame == WHOLE:  # from beside the plot, a tie would cut across the samples
+                tie = _tie(outline, frame, [frame, *slots[:index], *slots[index + 1 :]])
+        insets.append(Inset(index + 1, panel, outline, tie, tuple(tags)))
     return main, tuple(insets)
+
+
+def _value_axis(main: Axis, box: ZoomBox) -> Axis:
+    if not main.log or box.high <= 0:
+        return Axis("", box.low, box.high)
+    return Axis("", box.low if box.low > 0 else min(main.low, box.high / 10), box.high, log=True)
+
+
+def _clear_corner(main: Panel, box: Frame) -> Tag:
+    """The first corner of a box at which its number covers the fewest samples and stays on the plot."""
+    points = [_pieces(main, layer) for layer in main.layers if isinstance(layer, Points)]
+    x, _, y, _ = np.concatenate([np.empty((4, 0)), *points], axis=1)
+
+    def covered(tag: Tag) -> int:
+        middle = tag.x + NUMBER_WIDTH * (0.5 if tag.across == "left" else -0.5)
+        height = tag.y + NUMBER_ROOM * (0.5 if tag.up == "bottom" else -0.5)
+        near = (np.abs(x * main.frame.right - middle) < NUMBER_WIDTH) & (np.abs(y - height) < NUMBER_ROOM)
+        return int(np.count_nonzero(near)) + (not 0 < height < 1)
+
+    above = [Tag(box.right, box.top), Tag(box.left, box.top, "left")]
+    return min([*above, *(tag._replace(y=box.bottom, up="top") for tag in above)], key=covered)
 
 
 def _outline(main: Panel, box: ZoomBox) -> Frame | None:
@@ -59,7 +94,7 @@ def _within(outer: Frame, inner: Frame) -> Frame:
 def _occupied(main: Panel, outlines: Sequence[Frame | None]) -> Mask:
     """The cells, by column and row, that something is drawn on or near."""
     pieces = [_pieces(main, layer) for layer in main.layers]
-    pieces += [np.array([box._replace(top=box.top + NUMBER_ROOM)]).T for box in outlines if box]
+    pieces += [np.add([box], [0, 0, -NUMBER_ROOM, NUMBER_ROOM]).T for box in outlines if box]
     left, right, bottom, top = np.concatenate([np.empty((4, 0)), *pieces], axis=1)
     across, up = CLEARANCE
     columns = np.clip([np.floor((left - across) * COLUMNS), np.ceil((right + across) * COLUMNS)], 0, COLUMNS)
@@ -125,8 +160,8 @@ def _slots_beside(count: int) -> tuple[Frame, list[Frame]]:
     edge = 1 - across * width
     slots = [
         Frame(edge + column * width + 0.01, min(edge + (column + 1) * width, 1.0), bottom, top)
-        for column in range(across)
         for bottom, top in ((0.51, 1.0), (0.0, 0.49))
+        for column in range(across)
     ]
     return WHOLE._replace(right=edge), slots[:count]
 

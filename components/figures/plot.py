@@ -132,6 +132,15 @@ class Panel:
     frame: Frame = WHOLE
 
 
+class Tag(NamedTuple):
+    """Where a number is written: the point, in fractions of the plotting area, and its own corner there."""
+
+    x: float
+    y: float
+    across: Literal["left", "right"] = "right"
+    up: Literal["bottom", "top"] = "bottom"
+
+
 @dataclass(frozen=True)
 class Inset:
     """A magnified panel, the outline of what it shows, and a line that ties the two together.
@@ -144,6 +153,7 @@ class Inset:
     panel: Panel
     outline: Frame | None
     tie: tuple[float, float, float, float] | None
+    tags: tuple[Tag, ...]  # for its number: on the panel, and on the outline if there is one
 
 
 @dataclass(frozen=True)

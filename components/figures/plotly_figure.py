@@ -160,16 +160,15 @@ def _shapes(inset: Inset) -> Iterator[Spec]:
 
 
 def _numbers(inset: Inset) -> Iterator[Spec]:
-    """The same number on the box and on its inset, above the frame so that it hides no sample."""
-    for frame in filter(None, [inset.outline, inset.panel.frame]):
+    for tag in inset.tags:
         yield {
             "text": f"<b>{inset.number}</b>",
             "xref": "paper",
             "yref": "paper",
-            "x": frame.right,
-            "y": frame.top,
-            "xanchor": "right",
-            "yanchor": "bottom",
+            "x": tag.x,
+            "y": tag.y,
+            "xanchor": tag.across,
+            "yanchor": tag.up,
             "showarrow": False,
             "width": 12,
             "height": 13,

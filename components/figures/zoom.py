@@ -33,15 +33,18 @@ def propose(samples: Series, curves: Sequence[Floats]) -> tuple[ZoomBox, ...]:
     extents = np.array([(days[run][0], days[run][-1], lows[run].min(), highs[run].max()) for run in runs])
     first, last, low, high = extents.T
     # A box that takes up much of the plot would come out no larger in its inset.
-    smallness = (1 - (last - first) / np.ptp(days)) ** 5 * (1.01 - (high - low) / spread) ** 3
+    smallness = (1 - (last - first) / np.ptp(days)) ** 5 * (1.01 - (high - low) / spread) ** 2
     scores = np.array([disagreement[run].sum() ** 0.5 * (run.stop - run.start) ** 0.5 for run in runs])
     scores *= smallness
-    for margin, room in ((0.08 * (last - first), 0.02 * np.ptp(days)), (0 * first, 0)):
-        apart = (last + margin + room)[:, None] < first - margin
-        if apart.any():
+    for margin, room in ((0.08 * (last - first), 0.03 * np.ptp(days)), (0 * first, 0)):
+        before = (last + margin + room)[:, None] < first - margin
+        if before.any():
             break
-    pair = np.unravel_index(np.argmax(np.where(apart, np.outer(scores, scores), -1)), apart.shape)
-    return tuple(_padded(ZoomBox(*extents[i]), margin[i], spread) for i in pair)
+    # The best box is chosen first: the best pair would often cut one feature in two.
+    apart = before | before.T
+    best = np.argmax(np.where(apart.any(axis=1), scores, -1))
+    second = np.argmax(np.where(apart[best], scores, -1))
+    return tuple(sorted(_padded(ZoomBox(*extents[i]), margin[i], spread) for i in (best, second)))
 
 
 def _padded(box: ZoomBox, days: float, spread: float) -> ZoomBox:

@@ -2,17 +2,14 @@
 
 import os
 import shutil
-import socket
-import subprocess
 import sys
-import time
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[2]
+from tests.support.servers import free_port, running
+
 PATIENCE_SECONDS = 90  # the first fit on a fresh machine compiles the kernels
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
@@ -37,26 +34,10 @@ def server_log(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(browser, server_log):
     """The address of `streamlit run app.py` on a free loopback port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
-    command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.fileWatcherType=none"]
-    with server_log.open("w") as log:
-        process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=subprocess.STDOUT)
-    try:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not is_listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, server_log.read_text()
-            time.sleep(0.1)
+    port = free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
+    with running(command, port, server_log, {"DSAFIT_DEBUG": "1"}):
         yield f"http://127.0.0.1:{port}"
-    finally:
-        process.terminate()
-        process.wait()
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def _show_row(workspace: Workspace, boxes: Boxes, index: int) -> None:
                 format="%g",
                 width=88,
                 label_visibility="collapsed" if index else "visible",
-                **bound(f"box-{index}-{field}", value, partial(edit, field)),
+                **bound(f"box-{index}-{field}", value, partial(edit, field), (key, len(boxes))),
             )
     if st.session_state.get("refused-box") == index:
         del st.session_state["refused-box"]

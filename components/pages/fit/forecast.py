@@ -28,7 +28,7 @@ def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
         days,
         format_func=lambda day: numbers.number(day, 10),
         help="Fits again on the samples up to this day, and shows the later ones against that forecast.",
-        **bound("known-until", until, lambda day: workspace.change_view(known_until=day)),
+        **bound("known-until", until, lambda day: workspace.change_view(known_until=day), analysis),
     )
     known = workspace.analysis(view.series, until if until != days[-1] else None)
     if not known.fits:
@@ -46,7 +46,7 @@ def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
         today + LONGEST_HORIZON,
         day,
         help="The day for the expected level and the chance of being below the cut-off.",
-        **bound("day-of-interest", day, lambda day: workspace.change_view(day_of_interest=day)),
+        **bound("day-of-interest", day, lambda day: workspace.change_view(day_of_interest=day), known),
     )
     horizon = min(max(usual, day - today, math.ceil(days[-1]) - today), LONGEST_HORIZON)
     forecast = workspace.forecast(known, horizon)

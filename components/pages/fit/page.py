@@ -107,6 +107,7 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ..
                 "system-noise",
                 any(name.endswith("S") for name in shown),
                 lambda on: change(system_noise=on, model=model),
+                scope=view.model == "recommended" and analysis,
             ),
         )
         st.toggle("Log axis", **bound("log-axis", view.log_axis, lambda on: change(log_axis=on)))

@@ -22,6 +22,7 @@ def pairs(series: Series) -> list[tuple[float, float]]:
 
 def show_settings(workspace: Workspace, analysis: Analysis) -> None:
     key, series, settings = workspace.view.series, analysis.series, analysis.settings
+    scope = (key, workspace.dataset)
 
     def change(**changes: object) -> None:
         workspace.change_settings(key, **changes)
@@ -46,7 +47,7 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
             value=(days[0], days[-1]),
             format_func=lambda day: numbers.number(day, 10),
             help=TERMS["Window"],
-            **bound("window", (first, last), move),
+            **bound("window", (first, last), move, (scope, settings.left_out)),
         )
 
     labels = {
@@ -65,6 +66,7 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
             "left-out",
             sorted(settings.left_out & labels.keys()),
             lambda samples: change(left_out=frozenset(samples)),
+            scope,
         ),
     )
     st.sidebar.selectbox(
@@ -72,7 +74,7 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
         NOISE_LABELS,
         format_func=NOISE_LABELS.__getitem__,
         help=TERMS["Noise"],
-        **bound("noise", settings.noise, lambda noise: change(noise=noise)),
+        **bound("noise", settings.noise, lambda noise: change(noise=noise), scope),
     )
     with st.sidebar.container():
         if settings != Settings():

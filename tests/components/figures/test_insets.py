@@ -81,6 +81,12 @@ def test_a_fall_keeps_its_full_width_and_gets_a_row_of_insets_in_the_order_of_th
     assert early.tie and late.tie
 
 
+def test_a_boxs_number_avoids_the_samples():
+    panel = panel_of(np.array([0, 29.5, 100]), np.array([1, 0.52, 0]))
+    _, (inset,) = insets.place(panel, [ZoomBox(20, 30, 0.3, 0.5)])
+    assert inset.tags[1] == (inset.outline.left, inset.outline.top, "left", "bottom")
+
+
 def test_a_full_plot_makes_room_beside_itself():
     days = np.arange(300.0)
     main, (inset,) = insets.place(panel_of(days, (-1) ** days), [ZoomBox(10, 20, -1, 1)])
