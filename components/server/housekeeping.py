@@ -13,12 +13,13 @@ from typing import NoReturn
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 
 from components.server.log import report_error
 from components.workers import ONE_THREAD
 
 PRELOADED = ("pandas", "plotly.graph_objects", "models", "data", "components.dashboard")
-SWEEP_SECONDS = 10
+SWEEP_SECONDS = 5
 
 
 def preload(imported: threading.Event) -> None:
@@ -56,12 +57,27 @@ async def free_what_users_left(runtime: Runtime) -> NoReturn:
     # A download made on a click lasts two sweeps. If every user's every click swept, as Streamlit has it,
     # the file could be gone before the browser asked for it.
     downloads.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
+    known: dict[str, AppSession] = {}
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         runtime._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
-        gc.collect()
+        present = {info.session.id: info.session for info in runtime._session_mgr.list_sessions()}
+        departed = known.keys() - present.keys()
+        for session_id in departed:
+            _empty(known[session_id])
+        known = present
         sweep_downloads()
+        if departed or not present:  # a full collection holds up everybody
+            gc.collect()
         _return_free_memory()
+
+
+def _empty(session: AppSession) -> None:
+    """Dropping it is not enough: a variable in Streamlit's main loop holds the session last served."""
+    session.shutdown()
+    session.session_state.clear()
+    session._fragment_storage.clear()
+    session._client_state.Clear()
 
 
 def _return_free_memory() -> None:

@@ -28,7 +28,8 @@ def start_log(*, debug: bool) -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
-    logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
+    for chatty in ("uvicorn.error", "uvicorn.access"):  # by filter, since Streamlit resets their levels
+        logging.getLogger(chatty).addFilter(lambda record: record.levelno >= logging.WARNING)
     logging.getLogger("streamlit.error_util").disabled = True  # it would repeat `report_error`
     if not debug:
         logging.setLogRecordFactory(DatalessRecord)

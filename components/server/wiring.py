@@ -8,12 +8,10 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import Any
-from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from streamlit import config
 from streamlit.runtime import Runtime
 from streamlit.web.server.server_util import get_url
 
@@ -21,7 +19,7 @@ from components.server.downloads import name_downloads_by_owner
 from components.server.guard import Guard
 from components.server.housekeeping import WaitForImports, free_what_users_left, preload
 from components.server.log import report_error, start_log
-from components.server.settings import ServerSettings, read_settings
+from components.server.settings import read_settings
 from components.server.sign_in.gate import Gate, identity_source
 from components.server.users import current_user, open_pool
 
@@ -38,7 +36,7 @@ def server_options() -> dict[str, Any]:
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         start_log(debug=settings.debug)
-        _adjust_streamlit(settings)
+        _adjust_streamlit()
         threading.Thread(target=preload, args=(imported,), daemon=True).start()
         sweeper = asyncio.create_task(free_what_users_left(Runtime.instance()))
         _announce(sign_in.url if sign_in else get_url("localhost"))
@@ -54,12 +52,10 @@ def server_options() -> dict[str, Any]:
     return {"middleware": middleware, "lifespan": lifespan, "on_script_error": _show_error}
 
 
-def _adjust_streamlit(settings: ServerSettings) -> None:
+def _adjust_streamlit() -> None:
     MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB pass through the disk
     asyncio.base_events._set_nodelay = _send_without_delay  # type: ignore[attr-defined]
     name_downloads_by_owner()
-    if settings.sign_in:
-        config.set_option("server.allowedHosts", [urlsplit(settings.sign_in.url).hostname])
 
 
 def _send_without_delay(link: socket.socket) -> None:

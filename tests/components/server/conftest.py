@@ -29,7 +29,7 @@ def proxied(tmp_path_factory):
         "DSAFIT_PROXY_SECRET": PROXY_SECRET,
         "DSAFIT_ALLOWED_USERS": "ann, zoë",
         "DSAFIT_ALLOWED_GROUPS": "lab",
-        "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "3",
+        "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "6",
     }
     with running_sealed(PROBE_APP, port, tmp_path_factory.mktemp("proxied"), variables) as server:
         yield server
