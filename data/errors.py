@@ -30,6 +30,10 @@ class Header:
     roles: tuple[str, ...]
     first_rows: tuple[tuple[str, ...], ...]
 
+    @property
+    def name(self) -> str:
+        return table_name(self.file, self.sheet)
+
 
 class UnknownColumns(Question):
     """The headings do not say which column is which."""

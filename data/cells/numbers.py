@@ -1,0 +1,76 @@
+"""Numbers, limits and days. Each text is read both ways: with a decimal point, and with a decimal comma."""
+
+import math
+import re
+
+from ..files.grid import Value
+
+Readings = tuple[float, ...]  # NaN where the text cannot be read that way
+UNREADABLE = (math.nan, math.nan)
+
+_NOT_TAKEN = re.compile(
+    r"|[-–—.]+|n[./]?[ta]\.?|#n/a|nan|null|qns|missing|no (sample|serum)|not (tested|done|taken|run|available)",
+    re.IGNORECASE,
+)
+_NEGATIVE = re.compile(r"n[eé]g\.?|n[eé]gati(ve?|f|vo)|not detected|undetect(ed|able)", re.IGNORECASE)
+_LIMIT = re.compile(r"(<=?|≤|>=?|≥)?\s*(.*?)(?:\s?MFI)?", re.IGNORECASE | re.DOTALL)
+_DAY = re.compile(
+    r"(?:pod|ptd|post[- ]?(?:op|tx) day|days?|tag|jour|[dj])[\s.:#_]*(.*)|(.*?) ?(?:days?|d)", re.IGNORECASE
+)
+_PLAIN = re.compile(r"-?[0-9]{1,15}")
+_SPELLING = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
+
+
+def _number(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} ][0-9]{{3}})+|[0-9]+"
+    return re.compile(
+        rf"[-+]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]{{1,2}})?"
+    )
+
+
+_WITH_POINT, _WITH_COMMA = _number(".", ","), _number(",", ".")
+
+
+def number_readings(value: Value) -> Readings:
+    if not isinstance(value, str) or _PLAIN.fullmatch(value):
+        return (float(value),) * 2
+    if len(value) > 60:
+        return UNREADABLE
+    text = value.translate(_SPELLING)
+    bare = text.replace(" ", "")
+    return (
+        float(bare.replace(",", "")) if _WITH_POINT.fullmatch(text) else math.nan,
+        float(bare.replace(".", "").replace(",", ".")) if _WITH_COMMA.fullmatch(text) else math.nan,
+    )
+
+
+def is_readable(readings: Readings) -> bool:
+    return not all(map(math.isnan, readings))
+
+
+def is_not_taken(value: Value) -> bool:
+    return isinstance(value, str) and not value[:1].isdigit() and bool(_NOT_TAKEN.fullmatch(value))
+
+
+def mfi_readings(value: Value, cutoff: float = 0.0) -> Readings:
+    if not isinstance(value, str) or (value[:1].isdigit() and value[-1].isdigit()):
+        return number_readings(value)
+    if _NEGATIVE.fullmatch(value):
+        return cutoff, cutoff
+    found = _LIMIT.fullmatch(value[:80])
+    return number_readings(found[2]) if found else UNREADABLE
+
+
+def limit_of(value: Value) -> str:
+    if not isinstance(value, str) or value[:1].isdigit():
+        return ""
+    if value.startswith((">", "≥")):
+        return "above"
+    return "below" if value.startswith(("<", "≤")) or _NEGATIVE.fullmatch(value) else ""
+
+
+def day_readings(value: Value) -> Readings:
+    """`7`, `POD 7`, `Day +7`, `D7` or `7 days`."""
+    if isinstance(value, str) and (found := _DAY.fullmatch(value[:80])):
+        value = re.sub(r"^([-+−–]) ", r"\1", found[1] or found[2] or "")
+    return number_readings(value)

@@ -1,0 +1,108 @@
+"""The roles that a column can have, and the headings that laboratories give each."""
+
+import re
+import unicodedata
+
+ROLES = {
+    "patient": "Patient",
+    "antibody": "Antibody",
+    "day": "Day after transplant",
+    "date": "Draw date",
+    "mfi": "Value (MFI)",
+    "values": "Values, named by the heading",
+    "group": "Group",
+    "transplant_date": "Transplant date",
+    "limit": "Limit (below or above)",
+    "raw_mfi": "Raw MFI",
+    "corrected_mfi": "Background-corrected MFI",
+    "isotype": "Isotype",
+    "sample": "Sample ID",
+    "run_date": "Run date",
+    "bead": "Bead number",
+    "antigen": "Serological antigen",
+    "donor": "Donor type",
+    "vendor": "Vendor",
+    "lot": "Lot",
+    "dilution": "Dilution",
+    "event": "Event",
+    "comment": "Comment",
+    "ignore": "Not used",
+}
+VALUE_ROLES = ("mfi", "corrected_mfi", "raw_mfi")
+
+_ID = "(id|no|nr|num|number|code|identifier|ref)"
+_GRAFT = "(transplant(ation|ed)?|tx|ktx|trans|graft|greffe|surgery|operation|op)"
+_DRAW = (
+    "(sampl(e|ed|ing)|draw|drawn|blooddraw|collect(ion|ed)|bleed|bled|serum|specimen|taken|visit|prelevement)"
+)
+_DATE = "(date(time)?|datum|fecha|dt)"
+_MFI = "(mfi|value|data|median|mean)"
+_CORRECTED = "(normal(i[sz]ed)?|norm|baseline|(bg|background)?(corrected|adjusted|adj|subtracted)|net)"
+
+# Patterns for a heading's letters and digits. Where two columns claim a role, the earlier pattern wins.
+_HEADINGS = [
+    ("patient", f"(patient|pat|pt|recipient|subject|participant|paciente){_ID}|idpatient"),
+    ("patient", "patients?|pat|pt|recipient|subject|participant|paciente|paziente|pid"),
+    ("patient", f"(case|study){_ID}?|mrn|(hospital|hosp|medicalrecord){_ID}|usubjid"),
+    ("patient", "id"),
+    ("patient", "(patient|recipient|pt)?name"),
+    ("antibody", "(hla|dsa)?(antibody|antibodies)(name|specificity)?|anticorps|antikorper|anticuerpo"),
+    ("antibody", "(hla)?alleles?|(molecular|allele|allelic)spec(ificity)?"),
+    ("antibody", "(hla|dsa|bead)?(specificity|specificities|spec)|specificite|spezifitat"),
+    ("antibody", "(hla)?antigens?"),
+    ("antibody", "dsa(name)?|hla|ab|analyte|target|marker"),
+    ("antigen", "specabbr|sero(log(y|ic|ical))?(type|spec|specificity|equivalent|antigen)?"),
+    ("day", f"(days?|pod)((post|after|since|from)(the)?{_GRAFT}?)?|post{_GRAFT}(erative)?days?|ptd|dpt"),
+    ("day", f"(time|t)((post|after|since|from){_GRAFT})?(in)?(days?|d)|(study|sample)day|day{_ID}|tage?|jours?|dias?"),
+    ("transplant_date", f"{_GRAFT}{_DATE}|{_DATE}(of|de)?{_GRAFT}|transplanted(on)?|transplantationsdatum|dot"),
+    ("date", f"(sample|serum|specimen)?{_DRAW}{_DATE}|{_DATE}(of|de)?(sample)?{_DRAW}|(collected|drawn)(on)?|(abnahme|entnahme|proben)datum"),
+    ("date", f"{_DATE}s?"),
+    ("run_date", f"(run|test|assay|analysis|session|report|batch){_DATE}|{_DATE}(of)?(run|test|tested|assay|analysis)"),
+    ("corrected_mfi", f"{_CORRECTED}{_MFI}(value)?|mfi{_CORRECTED}|nmfi|bcm"),
+    ("corrected_mfi", "normal|normali[sz]ed|baseline|bgadjusted"),
+    ("raw_mfi", f"raw{_MFI}?(value)?|mfiraw"),
+    ("mfi", "(dsa|igg|mean|median)?mfi(values?|level|result)?|(mean|median)fluorescen(ce|t)(intensity)?"),
+    ("mfi", "values?|result|(dsa|antibody)?level|valeur|wert|valor"),
+    ("limit", "limit|qualifier"),
+    ("group", "(patient|study)?group|groupe|gruppe|grupo"),
+    ("group", "cohort|arm|outcome|ab?mr(status|group)?"),
+    ("isotype", "isotype|(igg)?subclass"),
+    ("sample", f"(sample|serum|specimen|accession)({_ID}(name)?|name)|accession|lab{_ID}"),
+    ("sample", "sample|serum|specimen"),
+    ("bead", f"bead{_ID}?"),
+    ("donor", "donors?(hla)?(typ(e|ing)|antigens?|alleles?|mismatch(es)?|hla)|(hla)?mismatch(es|edantigens)"),
+    ("donor", "donor(hla)?(a|b|cw?|dr(b[1345]|b345)?|d[qp]([ab]1?)?)[12]?"),
+    ("donor", "donor"),
+    ("vendor", "vendor|(kit)?manufacturer|supplier"),
+    ("lot", f"(kit|bead)?lot{_ID}?"),
+    ("lot", f"catalog(ue)?{_ID}?"),
+    ("dilution", "(serum)?dilution(factor)?"),
+    ("event", "events?(type|kind|name)?"),
+    ("event", "treatments?|therapy|intervention|procedure|kind"),
+    ("comment", "comments?|notes?|remarks?|details?|description|text|commentaires?|kommentar|bemerkung(en)?"),
+    # Totals, and identifying columns that should not travel with the results.
+    ("ignore", "(grand|sub)?(totals?|sum(med|me)?|cumulative|max(imum)?|highest|immunodominant|average|peak)"
+        "(of)?(dsa|mfi|class(i|ii|1|2))*|(dsa|mfi|class(i|ii|1|2))+(total|sum|max)|mean|[ci]mfi|[ci]dsa"),
+    ("ignore", f"rep(licate)?{_ID}?|well|dob|dateofbirth|birthdate|(sur|first|last|fore)name|nhs{_ID}|address"),
+    ("ignore", "[np]c[12]beadid|rxn|assignment|countvalue|(bead)?count"),
+]  # fmt: skip
+_PATTERN = re.compile("|".join(f"(?P<_{rank}>{words})" for rank, (_, words) in enumerate(_HEADINGS)))
+
+
+def letters(heading: str) -> str:
+    """A heading without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
+
+
+def ranked_role(heading: str) -> tuple[str, int]:
+    """The role that a heading names ("" for none), and its rank among headings of that role."""
+    if 0 < len(heading) <= 80 and not heading[0].isdigit():
+        for form in dict.fromkeys((heading, re.sub(r"[(\[].*", "", heading))):  # then without its unit
+            if found := _PATTERN.fullmatch(letters(form)):
+                rank = int(str(found.lastgroup)[1:])
+                return _HEADINGS[rank][0], rank
+    return "", 0
+
+
+def role_of(heading: str) -> str:
+    return ranked_role(heading)[0]

@@ -1,0 +1,156 @@
+"""Whether a row is a header, and if so which role each column has and what kind of table follows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ..cells.dates import date_readings, is_clock
+from ..cells.numbers import day_readings, is_readable, mfi_readings, number_readings
+from ..errors import column_letters
+from ..files.grid import Grid
+from ..hla.names import is_hla, starts_with_hla
+from ..options import ColumnMap
+from ..roles import VALUE_ROLES, letters, ranked_role, role_of
+from .table import Heads, Layout
+
+_OTHER_ANTIBODY = re.compile(r"(dsa|antibody|ab)\d+(mfi)?|(anti)?(mic[ab]\d*|at1r)(mfi)?")
+
+
+def is_antibody(text: str) -> bool:
+    return starts_with_hla(text) or bool(_OTHER_ANTIBODY.fullmatch(letters(text[:80])))
+
+
+def time_role(text: str) -> str:
+    """Whether a text is a "date", a "day" or neither."""
+    if is_readable(date_readings(text)):
+        return "date"
+    return "day" if is_readable(day_readings(text)) else ""
+
+
+def heads_at(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> Heads:
+    """The row read as a header, together with the next row if that divides a merged heading."""
+    upper, lower = grid.row(row), grid.row(row + 1)
+    timed = [column for column, text in enumerate(upper) if role_of(text) in ("day", "date", "antibody")]
+    if timed and all(lower[column] in ("", upper[column]) for column in timed):
+        joined = tuple(below or above for above, below in zip(upper, lower, strict=True))
+        heads = _heads(grid, row + 1, joined, maps, height=2)
+        if heads.layout in (Layout.WIDE, Layout.TRANSPOSED) and not _heads(
+            grid, row, upper, maps
+        ).roles.count("values"):
+            return heads
+    return _heads(grid, row, upper, maps)
+
+
+def _heads(grid: Grid, row: int, texts: tuple[str, ...], maps: Sequence[ColumnMap], height: int = 1) -> Heads:
+    counts = Counter(texts)
+    headings = tuple(
+        text if text and counts[text] == 1 else f"{text} column {column_letters(number)}".strip()
+        for number, text in enumerate(texts, 1)
+    )
+    below = [grid.row(index) for index in range(row + 1, row + 9)]
+    columns = [[text for text in column if text] for column in zip(*below, strict=True)]
+    chosen = _chosen_roles(headings, maps)
+    roles = _named_roles(texts, columns, chosen)
+    across = _mark_value_columns(texts, columns, roles, chosen)
+    return Heads(row, headings, tuple(roles), _layout(set(roles), across), height, bool(chosen))
+
+
+def _chosen_roles(headings: tuple[str, ...], maps: Sequence[ColumnMap]) -> dict[int, str]:
+    wanted = {
+        heading.casefold().strip(): role
+        for each in maps
+        if each.headings in ((), headings)
+        for heading, role in each.roles
+    }
+    return {column: wanted[key] for column, text in enumerate(headings) if (key := text.casefold()) in wanted}
+
+
+def _named_roles(texts: Sequence[str], columns: list[list[str]], chosen: dict[int, str]) -> list[str]:
+    """The user's choices come first; then, for each role, the column with the most usual heading."""
+    claims = [_claim(text, cells) for text, cells in zip(texts, columns, strict=True)]
+    for column, role in chosen.items():
+        claims[column] = role, -1
+    taken = {"mfi", "raw_mfi", "corrected_mfi"} if set(chosen.values()) & {"values", *VALUE_ROLES} else set()
+    best: dict[str, int] = dict.fromkeys(taken, -1)
+    for role, rank in claims:
+        best[role] = min(rank, best.get(role, rank))
+    roles = []
+    for (role, rank), text in zip(claims, texts, strict=True):
+        if rank == best[role] or role in ("ignore", "comment"):
+            roles.append(role)
+        elif role == "antibody" and re.search("antigen|spec", letters(text)):
+            roles.append("antigen")  # beside an allele, these headings mean its serological name
+        else:
+            roles.append("ignore" if role == "patient" else "")
+    return roles
+
+
+def _claim(heading: str, cells: list[str]) -> tuple[str, int]:
+    """The heading's role, unless the cells below plainly show another."""
+    role, rank = ranked_role(heading)
+    vague = not role and re.fullmatch("time(point)?|visit|", letters(heading[:80]))
+    if cells and (vague or role in ("day", "date", "sample")):
+        spelled = [text for text in cells if not is_readable(number_readings(text))]
+        kinds = {time_role(text) for text in spelled}
+        if len(spelled) == len(cells) and kinds in ({"day"}, {"date"}) and role != "sample":
+            return (role, rank) if role in kinds else (kinds.pop(), 1000)
+        if all(map(is_clock, cells)):
+            return "ignore", rank
+    if not heading and cells and all(map(is_hla, cells)):
+        return "antibody", 1000
+    if role == "donor" and cells and not re.search(r"\d", "".join(cells)):
+        return "", 0  # living or deceased
+    return role, rank
+
+
+def _mark_value_columns(
+    texts: Sequence[str], columns: list[list[str]], roles: list[str], chosen: dict[int, str]
+) -> bool:
+    """Give the role "values" to columns headed by an antibody or a time. True if they are times."""
+    free = [
+        column for column, role in enumerate(roles) if role in ("", "values") and chosen.get(column) != ""
+    ]
+    times = [column for column in free if time_role(texts[column])]
+    if times and not set(roles) & set(VALUE_ROLES):
+        corner = roles.index("antibody") if "antibody" in roles else times[0] - 1
+        labels = columns[corner] if corner >= 0 else []
+        listed = any(is_antibody(label) or role_of(label) in VALUE_ROLES for label in labels)
+        named = role_of(texts[corner]) == "antibody" and texts[corner] not in labels[:1]
+        if corner in chosen or named or (listed and len(times) > 1 and not is_antibody(texts[corner])):
+            roles[corner] = "antibody"
+            for column in free:  # a column of values under "pre-transplant" is asked about, not passed over
+                cells = columns[column]
+                numbers = cells and all(is_readable(mfi_readings(text)) for text in cells)
+                if column in times or (
+                    column > corner and numbers and re.match("pre|post|w|m", letters(texts[column]))
+                ):
+                    roles[column] = "values"
+            return True
+    if {"day", "date", "sample", "run_date"} & set(roles) and not (
+        "antibody" in roles and set(VALUE_ROLES) & set(roles)
+    ):
+        for column in free:
+            if is_antibody(texts[column]):
+                roles[column] = "values"
+    if "values" in roles:
+        roles[:] = ["" if role in (*VALUE_ROLES, "antibody") else role for role in roles]
+    return False
+
+
+def _layout(roles: set[str], across: bool) -> Layout:
+    timed = bool(roles & {"day", "date"})
+    placed = timed or bool(roles & {"sample", "run_date", "bead"})
+    if across:
+        return Layout.TRANSPOSED
+    if "values" in roles:
+        return Layout.WIDE if placed else Layout.UNKNOWN
+    if roles & set(VALUE_ROLES):
+        exported = "antibody" in roles and bool(roles & {"raw_mfi", "corrected_mfi"})
+        return Layout.LONG if placed or exported else Layout.UNKNOWN
+    if timed:
+        if "sample" in roles and "antibody" not in roles:
+            return Layout.DRAWS
+        return Layout.EVENTS if "event" in roles and "antibody" not in roles else Layout.UNKNOWN
+    if "patient" in roles and roles & {"transplant_date", "donor", "group"}:
+        return Layout.PATIENTS
+    return Layout.ANTIGENS if {"antibody", "antigen"} <= roles and "patient" not in roles else Layout.UNKNOWN

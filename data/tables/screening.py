@@ -1,0 +1,183 @@
+"""Decides which tables and rows hold data, and stops where the columns are in doubt."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..cells.dates import date_readings
+from ..cells.numbers import day_readings, is_readable, mfi_readings
+from ..errors import UnknownColumns, UnreadableCells, listed
+from ..files.grid import Mask, Value, text_of
+from ..roles import ROLES, VALUE_ROLES, letters, role_of
+from .headers import is_antibody
+from .table import Layout, Table
+
+_SHARED_ROLES = {"", "values", "ignore", "donor", "comment", "event", "isotype", "antigen"}
+_TOTAL = re.compile(r"(grand|sub)?total.*|sum(me|of.*)?|mean|average|median|min|max|n|sd|count")
+_CONTROL = re.compile(r"[np]c\d?|con\d|(neg(ative)?|pos(itive)?)?(control|ctrl|con)(bead)?\d?|blank")
+
+
+def screen_file(tables: list[Table], skipped: set[str]) -> None:
+    """Settle the layout of each table of one file, and leave out the rows that are not data."""
+    any_known = any(table.layout is not Layout.UNKNOWN for table in tables)
+    for table in tables:
+        roles = set(table.heads.roles)
+        looks_like_samples = bool(roles & {"day", "date", *VALUE_ROLES}) or any(
+            map(is_antibody, table.heads.headings)
+        )
+        if {"", table.grid.sheet} & skipped:
+            _skip(table, "skipped on request")
+        elif table.grid.hidden:
+            _skip(table, "hidden sheet")
+            table.warnings.append("a hidden sheet, which is not read. Unhide it to have it read.")
+        elif table.layout is not Layout.UNKNOWN:
+            _check_roles(table)
+            _leave_out_notes(table)
+        elif not roles & {"day", "date", *VALUE_ROLES} and _lists_patients(table):
+            table.heads = replace(table.heads, layout=Layout.PATIENTS)
+        elif any_known and not looks_like_samples:
+            _skip(table, "no table recognised")
+            table.warnings.append("no table was recognised here, so nothing was read from it.")
+        else:
+            raise unknown_columns(table)
+
+
+def unknown_columns(table: Table) -> UnknownColumns:
+    roles = set(table.heads.roles)
+    lacking = [] if roles & {"day", "date"} else ["the day or draw date"]
+    lacking += [] if roles & {"values", *VALUE_ROLES} else ["the MFI"]
+    return UnknownColumns(
+        f"{table.grid.name}: no samples were found, as no column was recognised as {' or as '.join(lacking)}. "
+        f"The columns are {listed(table.heads.headings, 20)}.",
+        table.header,
+    )
+
+
+def _skip(table: Table, reason: str) -> None:
+    table.heads = replace(table.heads, layout=Layout.SKIPPED)
+    table.leave_out(np.arange(len(table.rows)), reason)
+
+
+def _lists_patients(table: Table) -> bool:
+    blocks = [table.grid.block(table.rows, [column]) for column in table.columns("patient")]
+    return len(blocks) == 1 and len(blocks[0].values) == len(table.rows) > 0
+
+
+def _check_roles(table: Table) -> None:
+    joined = {"patient", "antibody"} if table.heads.mapped else set()
+    for role, count in Counter(table.heads.roles).items():
+        if count > 1 and role not in _SHARED_ROLES | joined:
+            rivals = listed([table.heads.headings[column] for column in table.columns(role)])
+            raise UnknownColumns(
+                f'{table.grid.name}: the columns {rivals} could each be "{ROLES[role]}". Choose one.',
+                table.header,
+            )
+
+
+def _leave_out_notes(table: Table) -> None:
+    grid = table.grid
+    if table.layout.has_samples:
+        _check_split_numbers(table)
+        for column in table.columns("antibody")[:1]:
+            labels = grid.block(table.rows, [column]).map(lambda value: _why_no_antibody(text_of(value)))[
+                :, 0
+            ]
+            for reason in set(labels) - {""}:
+                table.leave_out(np.flatnonzero(labels == reason), reason)
+                labels = labels[labels != reason]
+    timing = table.columns("day", "date") or table.columns("run_date")
+    if table.layout is Layout.TRANSPOSED or not timing:
+        lone = (grid.filled[table.rows] == 1) & ~_any(
+            table, table.columns("patient") + table.value_columns, bool
+        )
+        table.leave_out(np.flatnonzero(lone), "a note")
+        return
+    timed = _any(table, timing, _is_time)
+    inside = np.maximum.accumulate(timed) & np.maximum.accumulate(timed[::-1])[::-1]
+    suspects = np.flatnonzero(~timed)
+    notes = [
+        position
+        for position in suspects[:20_000].tolist()
+        if _is_note(table, grid.row(table.rows[position]), inside[position] or not timed.any())
+    ]
+    table.leave_out(np.array(notes, dtype=np.intp), "a total or a note")
+
+
+def _any(table: Table, columns: list[int], test: Callable[[Value], bool]) -> Mask:
+    found: Mask = table.grid.block(table.rows, columns).map(test, bool).any(axis=1)
+    return found
+
+
+def _is_time(value: Value) -> bool:
+    return is_readable(day_readings(value)) or is_readable(date_readings(value))
+
+
+def _why_no_antibody(label: str) -> str:
+    if _CONTROL.fullmatch(letters(label[:80])):
+        return "control bead"
+    return (
+        "a total or a note"
+        if role_of(label) in ("ignore", "comment") or _TOTAL.fullmatch(letters(label[:80]))
+        else ""
+    )
+
+
+def _is_note(table: Table, row: tuple[str, ...], among_data: bool) -> bool:
+    """For a row without a day or date. If it is kept and has a value, the missing day is asked for."""
+    cells = [text for text in row if text]
+    if cells[0].startswith("#") or _TOTAL.fullmatch(letters(cells[0][:80])):
+        return True
+    if not table.layout.has_samples:
+        return len(cells) == 1
+    values = [row[column] for column in table.value_columns if row[column]]
+    if values:
+        return (len(cells) == 1 and not is_readable(mfi_readings(values[0]))) or (
+            not among_data
+            and not any(re.search(r"\d", text) or is_readable(mfi_readings(text)) for text in values)
+        )
+    starts_patient = len(cells) == 1 and any(row[column] for column in table.columns("patient"))
+    return not starts_patient and not any(
+        _is_time(row[column]) for column in table.columns("transplant_date")
+    )
+
+
+def _check_split_numbers(table: Table) -> None:
+    """An unquoted 12,345 in a comma-separated file makes two cells, and would be read as 12."""
+    grid, width = table.grid, table.grid.lengths[table.heads.row]
+    if grid.separator != "," or not table.heads.height or table.heads.row < 0:
+        return
+    rows = table.rows[grid.lengths[table.rows] > width]
+    columns = np.array(
+        [column for column in table.value_columns if column + 1 < grid.codes.shape[1]], np.intp
+    )
+    digits = grid.block(rows, columns + 1).map(lambda value: text_of(value).replace(".", "").isdigit(), bool)
+    if digits.any():
+        problem = (
+            "is followed by more cells than the header has. Put numbers that hold a comma in quotation marks"
+        )
+        raise UnreadableCells(problem, grid.block(rows, columns).cells(digits))
+
+
+def check_series_apart(table: Table, keys: list[np.ndarray]) -> None:
+    """Samples that share patient, antibody and day are replicates, unless an unused column tells them apart."""
+    unused = table.columns("", "antigen") + ([] if table.has("patient") else table.columns("sample"))
+    if not unused or table.is_export or not table.columns("day", "date"):
+        return
+    frame = pd.DataFrame({number: pd.factorize(key)[0] for number, key in enumerate(keys)})
+    repeats = int(frame.duplicated().sum())
+    named = table.has("patient") and (table.has("antibody") or table.layout is Layout.WIDE)
+    if not repeats or (named and repeats < len(frame) / 3):
+        return
+    for column in unused:
+        codes = table.grid.codes[table.rows, column]
+        labels = codes.all() and len(np.unique(codes)) <= len(codes) * 0.6
+        if labels and frame.assign(other=codes).duplicated().sum() < repeats * 0.7:
+            raise UnknownColumns(
+                f"{table.grid.name}: days repeat, and the column {listed([table.heads.headings[column]])} tells "
+                "their rows apart. Say whether it names the patient or the antibody, or is to be ignored.",
+                table.header,
+            )

@@ -1,0 +1,106 @@
+"""The order of the steps from tables' fields to a dataset."""
+
+import numpy as np
+import pandas as pd
+
+from ..dataset import ASSAY_COLUMNS, EVENT_COLUMNS, TIDY_COLUMNS, Dataset
+from ..errors import InputError, listed
+from ..limits import check_limit
+from ..options import ReadOptions
+from ..roles import VALUE_ROLES, letters, role_of
+from ..tables.table import Table
+from .account import all_warnings, table_reports
+from .beads import chosen_beads, combine_beads, whole_beads
+from .records import Records
+from .series import each_once, in_order, one_basis, one_spelling
+from .side_tables import event_records, patient_facts, with_draws
+from .timing import as_dates, dated_samples, transplant_dates, with_days
+
+_BLANKS: dict[str, str | float] = {
+    **dict.fromkeys(["patient", "antibody", "limit", "raw_limit", "sample", "bead", "antigen", "group"], ""),
+    **dict.fromkeys(ASSAY_COLUMNS, ""),
+    **dict.fromkeys(["day", "date", "run_date", "mfi", "raw_mfi"], np.nan),
+    "patient_assumed": False,
+}
+
+
+def assemble(records: Records, options: ReadOptions) -> Dataset:
+    check_limit(
+        "values",
+        sum(int(np.isfinite(fields.get("mfi", np.nan)).sum()) for fields in records.fields),
+        "The files",
+    )
+    samples = records.frame(
+        _BLANKS, lambda _, fields: np.isfinite(fields["mfi"]) if "mfi" in fields else None
+    )
+    samples["exported"] = np.array([table.is_export for table in records.tables])[samples["table"]]
+    samples = with_draws(whole_beads(_some(samples, records), records), records)
+    _require_patients(samples, records)
+    samples = one_spelling(samples, records)
+
+    patients = patient_facts(records, pd.Index(samples["patient"].unique(), dtype=object, name="patient"))
+    patients["transplant_date"] = transplants = transplant_dates(
+        samples, patients["transplant_date"].astype(float)
+    )
+    samples, beads = chosen_beads(samples, patients["donor"], records, options)
+    samples = dated_samples(_some(samples, records), transplants, records, options)
+    samples, conflicts = each_once(one_basis(_some(samples, records), records), records)
+    used = samples[["table", "row", "basis"]]
+    samples = in_order(combine_beads(samples, options.combine))
+
+    events = with_days(event_records(records, patients.index), transplants, records)
+    if (undated := events["day"].isna()).any():
+        names = listed(events.loc[undated, "patient"].unique().tolist())
+        records.warnings.append(
+            f"Events without a day, or a date and a transplant date, are left out: {names}."
+        )
+    events = records.leave_out(events, undated, "no day")[EVENT_COLUMNS].drop_duplicates()
+
+    group = samples["patient"].map(patients["group"])
+    samples = samples.assign(group=group.where(group != "", samples["group"]), date=as_dates(samples["date"]))
+    patients["transplant_date"] = as_dates(transplants)
+    return Dataset(
+        _with_text(samples[[*TIDY_COLUMNS, "date", *ASSAY_COLUMNS]].reset_index(drop=True)),
+        _with_text(patients[patients.index.isin(samples["patient"].unique())].reset_index()).set_index(
+            "patient"
+        ),
+        _with_text(
+            events.astype({"kind": object, "text": object}).sort_values(["patient", "day"], ignore_index=True)
+        ),
+        unit=_unit(records.tables),
+        reports=table_reports(records, used),
+        warnings=all_warnings(records),
+        beads=beads,
+        conflicts=conflicts,
+    )
+
+
+def _some(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
+    if samples.empty:
+        names = ", ".join(dict.fromkeys(table.grid.file for table in records.tables[: records.first_typed]))
+        reasons = {reason for table in records.tables for reason, rows in table.not_used if len(rows)} - {
+            "title"
+        }
+        why = [f"Rows not used: {'; '.join(sorted(reasons))}."] if reasons else []
+        raise InputError(
+            " ".join([f"There are no samples to read in {names}.", *why, *all_warnings(records)[:5]])
+        )
+    return samples
+
+
+def _require_patients(samples: pd.DataFrame, records: Records) -> None:
+    if (nameless := samples[samples["patient"] == ""]).size:
+        raise InputError(
+            f"{records.place(nameless.iloc[0])}: no patient is named, here or in a table of draw dates."
+        )
+
+
+def _with_text(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.astype({name: "str" for name in frame if frame[name].dtype == object})
+
+
+def _unit(tables: list[Table]) -> str:
+    """MFI, unless the user mapped a column of something else."""
+    headings = {table.heads.headings[column] for table in tables for column in table.columns("mfi")}
+    other = {text for text in headings if role_of(text) not in VALUE_ROLES and "mfi" not in letters(text)}
+    return "MFI" if not other else other.pop() if len(headings) == 1 else "value"

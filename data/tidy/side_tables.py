@@ -1,0 +1,159 @@
+"""What is known of patients, draws and events, from whichever tables say it."""
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, MissingFacts, listed, quoted
+from ..events import event_kind
+from ..files.grid import Mask
+from ..tables.table import Layout, Table
+from .fields import Fields
+from .records import Records
+
+EVERY_PATIENT = "*"
+
+
+def patient_facts(records: Records, patients: pd.Index) -> pd.DataFrame:
+    """Transplant date (days since 1970), donor type, group and other columns, for each of the patients."""
+    dates = _fact(records, "transplant_date", np.nan)
+    if (clash := dates[dates.duplicated("patient", keep=False) & dates["patient"].isin(patients)]).size:
+        both = clash[clash["patient"] == clash["patient"].iloc[0]]
+        raise MissingFacts(
+            f"Patient {quoted(both['patient'].iloc[0])} has two transplant dates: "
+            f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}. Say which one holds.",
+            "typed_patients",
+            clash["patient"].unique().tolist(),
+        )
+    donors, groups = _fact(records, "donor", ""), _fact(records, "group", "")
+    if len(mixed := groups.loc[groups.duplicated("patient"), "patient"].unique().tolist()):
+        records.warnings.append(
+            f"Patients in more than one group have no group of their own: {listed(mixed)}."
+        )
+    columns = {
+        "transplant_date": dates.drop_duplicates("patient").set_index("patient")["transplant_date"],
+        "donor": donors.groupby("patient")["donor"].agg(" ".join),
+        "group": groups.drop_duplicates("patient", keep=False).set_index("patient")["group"],
+    }
+    columns |= {name: column for name, column in _other_columns(records).items() if name not in columns}
+    facts = {}
+    for name, column in columns.items():
+        blank = np.nan if name == "transplant_date" else ""
+        facts[name] = column.reindex(patients, fill_value=column.get(EVERY_PATIENT, blank))
+    listing = records.frame({"patient": ""}, lambda table, fields: _whole(table, fields, Layout.PATIENTS))
+    records.leave_out(
+        listing, ~listing["patient"].isin([*patients, EVERY_PATIENT]), "no samples of this patient"
+    )
+    return pd.DataFrame(facts, index=patients)
+
+
+def _whole(table: Table, fields: Fields, layout: Layout) -> Mask | None:
+    return fields["row"] >= 0 if table.layout is layout else None
+
+
+def _fact(records: Records, name: str, blank: str | float) -> pd.DataFrame:
+    def stated(_: Table, fields: Fields) -> Mask | None:
+        if name not in fields or "patient" not in fields:
+            return None
+        return pd.notna(fields[name]) & (fields[name] != blank) & (fields["patient"] != "")
+
+    frame = records.frame({"patient": "", name: blank}, stated).drop_duplicates(["patient", name, "table"])
+    return records.overruled(frame, ["patient"]).drop_duplicates(["patient", name])
+
+
+def _other_columns(records: Records) -> dict[str, "pd.Series[str]"]:
+    """Columns without a role that never change within a patient: sex, say, or an outcome."""
+    found: dict[str, list[pd.DataFrame]] = {}
+    for table, fields in zip(records.tables, records.fields, strict=True):
+        per_row = "patient" in fields and fields["patient"].shape == (len(table.rows), 1)
+        if per_row and not table.is_export and (table.layout.has_samples or table.layout is Layout.PATIENTS):
+            for column in table.columns("", "event"):
+                if table.grid.row(table.heads.row)[column] and table.heads.height:
+                    codes = table.grid.codes[table.rows, column]
+                    pairs = pd.DataFrame({"patient": pd.factorize(fields["patient"][:, 0])[0], "code": codes})
+                    first = pairs[codes != 0].drop_duplicates().groupby("patient").head(2).index.to_numpy()
+                    texts = table.grid.block(table.rows[first], [column]).texts()[:, 0]
+                    part = pd.DataFrame({"patient": fields["patient"][first, 0], "text": texts}, dtype=object)
+                    found.setdefault(table.heads.headings[column], []).append(part)
+    joined = {name: pd.concat(parts).drop_duplicates() for name, parts in found.items()}
+    return {
+        name: frame.set_index("patient")["text"]
+        for name, frame in joined.items()
+        if len(frame) and frame["patient"].is_unique and name != "patient"
+    }
+
+
+def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
+    """Complete samples from the tables of draws: their date or day and, if need be, their patient."""
+    blanks = {"sample": "", "patient": "", "date": np.nan, "day": np.nan}
+    draws = records.frame(blanks, lambda table, fields: _whole(table, fields, Layout.DRAWS))  # type: ignore[arg-type]
+    if draws.empty:
+        return samples
+    draws = records.leave_out(draws, draws["date"].isna() & draws["day"].isna(), "no draw date")
+    draws = records.leave_out(
+        draws,
+        ~draws["sample"].isin(samples["sample"].unique()) | (draws["sample"] == ""),
+        "no values of this sample",
+    )
+    draws = records.overruled(draws, ["sample", "patient"]).drop_duplicates(list(blanks))
+    if (clash := draws[draws.duplicated(["sample", "patient"], keep=False)]).size:
+        both = clash[clash["sample"] == clash["sample"].iloc[0]]
+        raise InputError(
+            f"Sample {quoted(both['sample'].iloc[0])} has two draw dates: "
+            f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}."
+        )
+    keys = pd.MultiIndex.from_frame(samples[["sample", "patient"]])
+    found = pd.MultiIndex.from_frame(draws[["sample", "patient"]]).get_indexer(keys)
+    # Failing that, by the sample alone: the export may have a name where the side table has a number.
+    alone = np.flatnonzero(~draws.duplicated("sample", keep=False))
+    by_sample = np.append(alone, -1)[pd.Index(draws["sample"].iloc[alone]).get_indexer(samples["sample"])]
+    found = np.where(found < 0, by_sample, found)
+    drawn = draws.reset_index(drop=True).reindex(found).set_axis(samples.index)
+    renamed = drawn["patient"].notna() & (drawn["patient"] != "") & (drawn["patient"] != samples["patient"])
+    disputed = samples[renamed & ~samples["patient_assumed"] & (samples["patient"] != "")]
+    if (wrong := disputed[disputed["patient"].isin(draws["patient"])]).size:
+        record = wrong.iloc[0]
+        raise InputError(
+            f"Sample {quoted(record['sample'])} is patient {quoted(record['patient'])}'s in {records.place(record)}, "
+            f"but patient {quoted(drawn['patient'][wrong.index[0]])}'s in the table of draw dates."
+        )
+    if disputed.size:
+        names = listed(disputed["patient"].unique().tolist())
+        records.warnings.append(
+            f"The table of draw dates gives other patient IDs for {names}; those are used."
+        )
+    lacking = (samples["date"].isna() & samples["day"].isna()) | (drawn["table"] >= records.first_typed)
+    return samples.assign(
+        patient=samples["patient"].mask(renamed, drawn["patient"]),
+        date=samples["date"].mask(lacking, drawn["date"]),
+        day=samples["day"].mask(lacking, drawn["day"]),
+    )
+
+
+def event_records(records: Records, patients: pd.Index) -> pd.DataFrame:
+    def noted(table: Table, fields: Fields) -> Mask | None:
+        if "event" not in fields or not {"day", "date"} & fields.keys():
+            return None
+        written: Mask = fields["event"] != ""
+        if table.layout is Layout.EVENTS:
+            return written | (fields.get("comment", "") != "")
+        return None if written.all() else written  # beside every sample, it describes the patient
+
+    events = records.frame({"patient": "", "day": np.nan, "date": np.nan, "event": "", "comment": ""}, noted)
+    if len(patients) == 1:
+        events["patient"] = events["patient"].replace("", patients[0])
+    strangers = ~events["patient"].isin(patients)
+    if strangers.any():
+        names = listed(events.loc[strangers, "patient"].unique().tolist())
+        records.warnings.append(f"Events are left out for patients without samples: {names}.")
+    events = records.leave_out(events, strangers, "no samples of this patient")
+    texts = [": ".join(filter(None, pair)) for pair in zip(events["event"], events["comment"], strict=True)]
+    kinds = {text: event_kind(text) for text in events["event"].unique()}
+    return events.assign(kind=events["event"].map(kinds), text=texts)
+
+
+def antigen_table(records: Records) -> dict[str, str]:
+    """The site's own list of alleles and their antigens."""
+    frame = records.frame(
+        {"antibody": "", "antigen": ""}, lambda table, fields: _whole(table, fields, Layout.ANTIGENS)
+    )
+    return dict(zip(frame["antibody"], frame["antigen"], strict=True))
