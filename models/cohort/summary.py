@@ -1,0 +1,74 @@
+"""What a cohort keeps of one series: a few kilobytes, without the posterior draws."""
+
+import zlib
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..analysis import Analysis, analyse
+from ..best_fit import BestFits, Fit
+from ..search import NOISE_FLOOR
+from ..series import ABOVE, BELOW, Floats, Series, Settings
+from .quantities import Quantities, from_best_fits, from_posteriors
+
+SIMULATIONS = 4  # of each series under M2
+
+ByModel = dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The fields after `quantities` are empty when the summary is quick."""
+
+    analysis: Analysis  # its best fits only
+    nrmse: ByModel  # of least squares, whatever the series' own noise
+    quantities: dict[int, Quantities]  # by the order at which the cohort is compared
+    loo_nrmse: ByModel = field(default_factory=dict)
+    free_energy: ByModel = field(default_factory=dict)
+    log_evidence: ByModel = field(default_factory=dict)
+    recommended: str | None = None
+    recommended_curve: Floats | None = None  # at the fitted samples
+    gains_under_m2: tuple[float, ...] = ()
+
+
+def summarise(series: Series, settings: Settings, *, quick: bool = False) -> Summary:
+    analysis = analyse(series, settings, quick=quick)
+    least_squares = analysis if analysis.noise == "constant" else least_squares_of(analysis)
+    nrmse = {name: fit.nrmse for name, fit in least_squares.fits.items()}
+    recommendation, assessments = analysis.recommendation, analysis.assessments
+    if not recommendation:
+        return Summary(analysis, nrmse, from_best_fits(analysis))
+    return Summary(
+        replace(analysis, assessments={}),
+        nrmse,
+        from_posteriors(analysis, recommendation.model),
+        {name: each.loo_nrmse for name, each in assessments.items()},
+        {name: each.free_energy for name, each in assessments.items()},
+        {name: each.log_evidence for name, each in assessments.items()},
+        recommendation.model,
+        assessments[recommendation.model].fitted,
+        _gains_under(analysis.fits["M2"]) if "M3" in analysis.fits else (),
+    )
+
+
+def least_squares_of(analysis: Analysis) -> Analysis:
+    """The thesis's fits of the same window."""
+    return analyse(analysis.series, replace(analysis.settings, noise="constant"), quick=True)
+
+
+def _gains_under(truth: Fit) -> tuple[float, ...]:
+    """NRMSE(M2) − NRMSE(M3) for copies of the series drawn from its M2, with noise of its kind and size."""
+    samples, curve = truth.samples, truth.fitted
+    shape = np.hypot(curve, NOISE_FLOOR * samples.scale) if truth.noise == "proportional" else 1.0
+    deviation = shape * np.sqrt(np.sum((truth.residuals / shape) ** 2) / (len(samples) - 2 * truth.order - 1))
+    lowest = samples.values[samples.limits == BELOW].max(initial=-np.inf)
+    highest = samples.values[samples.limits == ABOVE].min(initial=np.inf)
+    # Seeded by the samples, so that a result repeats and yet no two series share their noise.
+    random = np.random.default_rng(zlib.crc32(samples.values.tobytes()))
+    gains = []
+    for values in curve + deviation * random.standard_normal((SIMULATIONS, len(samples))):
+        limits = np.select([values < lowest, values > highest], [BELOW, ABOVE])
+        copy = Series(samples.days, values.clip(lowest, highest), limits)
+        _, second, third = BestFits.of(copy, "constant", 3).fits
+        gains.append(second.nrmse - third.nrmse)
+    return tuple(gains)

@@ -1,0 +1,94 @@
+"""The thesis's comparison of M1, M2 and M3 across a cohort, on the series that can carry all three."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtr
+
+from ..series import Floats
+from .summary import Summary
+
+MODELS = ("M1", "M2", "M3")
+NRMSE_LEVEL, LOO_LEVEL = 0.001, 0.05  # the thesis's significance levels
+_TIE = 0.01
+_ROUNDING = 1e-7  # errors smaller than this are those of the arithmetic
+
+
+@dataclass(frozen=True)
+class TTest:
+    """One-sample and two-sided, against a mean of zero. `t` and `p` need two values that differ."""
+
+    n: int
+    mean: float | None
+    t: float | None
+    p: float | None
+
+    @classmethod
+    def of(cls, values: Floats) -> Self:
+        if values.size < 2 or not np.ptp(values):
+            return cls(values.size, float(values[0]) if values.size else None, None, None)
+        t = float(values.mean() / values.std(ddof=1) * np.sqrt(values.size))
+        return cls(values.size, float(values.mean()), t, float(2 * stdtr(values.size - 1, -abs(t))))
+
+    def positive_at(self, level: float) -> bool:
+        return self.p is not None and self.t is not None and self.t > 0 and self.p < level
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """The three models on one kind of error."""
+
+    lowest: dict[str, int]  # in how many series each model has the lowest
+    gains: Floats  # M2's error less M3's, by series
+    test: TTest
+
+    @classmethod
+    def of(cls, errors: Sequence[Mapping[str, float]]) -> Self:
+        winners = [lowest_error(each) for each in errors]
+        gains = np.array([each["M2"] - each["M3"] for each in errors])
+        return cls({model: winners.count(model) for model in MODELS}, gains, TTest.of(gains))
+
+
+def lowest_error(errors: Mapping[str, float]) -> str:
+    """A gain of under 1% is a tie, which goes to the lower order."""
+    least = min(errors[model] for model in MODELS)
+    return next(model for model in MODELS if errors[model] - least < _TIE * errors[model] + _ROUNDING)
+
+
+@dataclass(frozen=True, eq=False)
+class ThesisAnalysis:
+    """All but `nrmse` hold no series when the summaries are quick."""
+
+    nrmse: Contest
+    loo: Contest
+    gains_under_m2: Floats  # every simulation of every series
+    excess_gain: TTest  # of each series' gain less the mean of its simulations
+    free_energy_leads: dict[str, Floats]  # of Mn over MnS, by series, for each Mn
+
+    @property
+    def chooses_m3(self) -> bool:
+        return self.nrmse.test.positive_at(NRMSE_LEVEL)
+
+    @property
+    def gain_exceeds_m2(self) -> bool:
+        return self.excess_gain.positive_at(NRMSE_LEVEL)
+
+
+def thesis_analysis(summaries: Iterable[Summary]) -> ThesisAnalysis:
+    summaries = list(summaries)
+    complete = [each for each in summaries if "M3" in each.nrmse]
+    weighed = [each for each in complete if each.recommended]
+    excess = [each.nrmse["M2"] - each.nrmse["M3"] - np.mean(each.gains_under_m2) for each in weighed]
+    energies = [each.free_energy for each in summaries]
+    return ThesisAnalysis(
+        Contest.of([each.nrmse for each in complete]),
+        Contest.of([each.loo_nrmse for each in weighed]),
+        np.array([gain for each in weighed for gain in each.gains_under_m2]),
+        TTest.of(np.array(excess)),
+        {
+            model: np.array([each[model] - each[f"{model}S"] for each in energies if model in each])
+            for model in MODELS
+        },
+    )
