@@ -2,7 +2,12 @@
 
 import streamlit as st
 
+from components.pages.data import show_data
 from components.pages.fit import show_fit
+from components.pages.method import show_method
+from components.pages.patient import show_patient, show_patients
+from components.reading.questions import show_question
+from components.saving.controls import show_hidden, show_session_controls
 from components.server.users import show_account
 from components.sidebar import show_data_source
 from components.workspace import current_workspace
@@ -26,6 +31,16 @@ STYLE = """<style>
     height: clamp(380px, 100vh - 310px, 760px) !important;
     flex: none !important;
 }
+.st-key-timeline, div:has(> .st-key-timeline) {
+    height: clamp(340px, 100vh - 460px, 620px) !important;
+    flex: none !important;
+}
+.st-key-antibodies td span:last-child[style*="font-size"] { display: block; }  /* a cell's small print */
+.st-key-patients > div { border-top: 1px solid #848C9640; padding-block: 0.35rem; }
+.st-key-example-text { min-height: 6.2rem; }
+@media (min-width: 1280px) {  /* the session's controls join the navigation, where there is room */
+    div:has(> .st-key-session) { position: fixed; top: 0.85rem; right: 2.5rem; width: 27rem; z-index: 999991; }
+}
 </style>"""
 
 
@@ -33,11 +48,22 @@ def main() -> None:
     st.set_page_config(page_title="dsafit", page_icon=ICON, layout="wide", initial_sidebar_state=280)
     st.logo(LOGO, icon_image=ICON)
     st.html(STYLE)
+    workspace = current_workspace()
+    hidden = workspace.identifiers_hidden
     pages = [
+        st.Page(show_patients, title="Patients", url_path="patients"),
+        st.Page(show_patient, title="Patient", url_path="patient"),
         st.Page(show_fit, title="Fit", url_path="fit", default=True),
+        st.Page(show_hidden if hidden else show_data, title="Data", url_path="data"),
+        st.Page(show_method, title="Method", url_path="method"),
     ]
     page = st.navigation(pages, position="top")
     with st.sidebar:
         show_account()
-    show_data_source(current_workspace())
+    show_session_controls(workspace)
+    if hidden:  # both name files and quote cells
+        st.sidebar.caption("Identifiers and dates are hidden. Show them again to add files.")
+    else:
+        show_data_source(workspace)
+        show_question(workspace)
     page.run()

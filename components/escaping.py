@@ -31,6 +31,11 @@ def terminal(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
+def file_name(text: str) -> str:
+    """For part of a download's name, where a slash, a quote or a leading dot would mean something."""
+    return re.sub(r"[^\w-]+", "_", text)[:60]
+
+
 def spreadsheet(text: str) -> str:
     """For CSV cells, which spreadsheets run as formulas. Reading the file back removes the apostrophe."""
     return f"'{text}" if re.match(r"'*[=+\-@\t\r]", text) else text

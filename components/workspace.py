@@ -10,9 +10,12 @@ import streamlit as st
 
 import data
 import models
+from components.clinic.disguise import disguise
+from components.clinic.record import Levels, Record, SeriesKey, patient_record
 from components.figures.plot import ZoomBox
 
-SeriesKey = tuple[str, str]  # patient, antibody
+__all__ = ["Memo", "SeriesKey", "View", "Work", "Workspace", "current_workspace"]
+
 Result = TypeVar("Result")
 
 
@@ -25,6 +28,8 @@ class Work:
     cutoff: float = 1000.0
     settings: Mapping[SeriesKey, models.Settings] = field(default_factory=dict)  # absent: the defaults
     boxes: Mapping[SeriesKey, tuple[ZoomBox, ...]] = field(default_factory=dict)  # absent: those proposed
+    saturation: float = Levels().saturation
+    synthetic: bool = False  # the sources are a copy of the demo cohort
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,10 @@ class View:
     # The forecast's two days, which belong to the series.
     known_until: float | None = None
     day_of_interest: int | None = None
+    # The Patient page's timeline.
+    by_class: bool = False
+    by_date: bool = False
+    early: bool = False
 
 
 class Memo:
@@ -54,18 +63,35 @@ class Memo:
             self._results.popitem(last=False)
         return result
 
+    def clear(self) -> None:
+        self._results.clear()
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """What the identifier switch has put out of sight, and each series' name while it is."""
+
+    dataset: data.Dataset
+    work: Work
+    aliases: Mapping[SeriesKey, SeriesKey]
+
 
 class Workspace:
     def __init__(self) -> None:
         self._analyses = Memo(64)
         self._forecasts = Memo(12)  # each holds megabytes of simulated paths
         self._derived = Memo(128)
+        self._saved = Work()
         self.open(Work())
 
     def open(self, work: Work, view: View | None = None) -> None:
         """Replace everything; or raise `data.InputError` and change nothing."""
         self.dataset = data.read(list(work.sources), work.options) if work.sources else data.demo_cohort()
+        if work.synthetic:
+            self.dataset = replace(self.dataset, synthetic=True)
         self.work = work
+        self._hidden: Hidden | None = None
+        self._derived.clear()  # or it would keep the last dataset alive
         first = next(iter(self.dataset.series))
         view = view or View(first)
         self.view = view if view.series in self.dataset.series else replace(view, series=first)
@@ -75,10 +101,44 @@ class Workspace:
         if {source.content for source in sources} & {source.content for source in self.sources}:
             self.open(replace(self.work, sources=tuple(sources), options=options), self.view)
         else:
-            self.open(Work(tuple(sources), options, self.work.cutoff))
+            self.open(Work(tuple(sources), options, self.work.cutoff, saturation=self.work.saturation))
 
     def show_demo(self) -> None:
         self.load((), data.ReadOptions())
+
+    @property
+    def identifiers_hidden(self) -> bool:
+        return self._hidden is not None
+
+    def hide_identifiers(self, hide: bool) -> None:
+        """Swap the dataset for a disguised copy, or back. No page need know: none can see the other."""
+        if hide and not self._hidden:
+            shown, aliases = disguise(self.dataset)
+            self._hidden = Hidden(self.dataset, self.work, aliases)
+            self.dataset, self.work = shown, _renamed(self.work, aliases, Work())
+            self.view = replace(self.view, series=aliases[self.view.series])
+        elif self._hidden and not hide:
+            own = next(key for key, alias in self._hidden.aliases.items() if alias == self.view.series)
+            self.dataset, self.work = self._hidden.dataset, self._own_work()
+            self.view, self._hidden = replace(self.view, series=own), None
+
+    def _own_work(self) -> Work:
+        if not self._hidden:
+            return self.work
+        return _renamed(
+            self.work, {alias: key for key, alias in self._hidden.aliases.items()}, self._hidden.work
+        )
+
+    @property
+    def unsaved(self) -> bool:
+        return self._own_work() not in (self._saved, Work())
+
+    def mark_saved(self) -> None:
+        self._saved = self._own_work()
+
+    def record(self, patient: str) -> Record:
+        levels = Levels(self.work.cutoff, self.work.saturation)
+        return patient_record(self.dataset, patient, self.work.settings, levels)
 
     @property
     def sources(self) -> tuple[data.Source, ...]:
@@ -126,6 +186,21 @@ class Workspace:
     def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(*arguments)`, computed once. It must be pure; an Analysis counts by identity."""
         return self._derived.get((function, *arguments), lambda: function(*arguments))
+
+
+def _renamed(work: Work, names: Mapping[SeriesKey, SeriesKey], others: Work) -> Work:
+    """The choices for the series in `names` under their new names, and those of `others` for the rest."""
+    taken = set(names.values())
+
+    def moved(
+        choices: Mapping[SeriesKey, Result], rest: Mapping[SeriesKey, Result]
+    ) -> dict[SeriesKey, Result]:
+        kept = {key: each for key, each in rest.items() if key not in taken}
+        return kept | {names[key]: each for key, each in choices.items() if key in names}
+
+    return replace(
+        work, settings=moved(work.settings, others.settings), boxes=moved(work.boxes, others.boxes)
+    )
 
 
 def current_workspace() -> Workspace:

@@ -60,12 +60,7 @@ def fit_plot(
         layers[:0] = sample_points(samples, "Samples", colour=GREY)
 
     main, empty = insets.place(Panel(x, y, tuple(layers)), boxes)
-    filled = tuple(
-        replace(
-            inset, panel=replace(inset.panel, layers=tuple(cropped(each, inset.panel.x) for each in layers))
-        )
-        for inset in empty
-    )
+    filled = tuple(replace(inset, panel=cropped(layers, inset.panel)) for inset in empty)
     curves = f", with the curve of {numbers.listed(list(shown))}" if shown else ""
     return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", filled)
 

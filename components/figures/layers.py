@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from components.figures.plot import Axis, Curve, Layer, Marker, Points, Ribbon, axis_around
+from components.figures.plot import Axis, Curve, Layer, Marker, Panel, Points, Ribbon, axis_around
 from components.figures.style import CUTOFF_PEN, GREY, INK
 from components.wording.numbers import number
 from models import ABOVE, BELOW, MEASURED, Analysis, Floats, Series
@@ -71,9 +71,15 @@ def cutoff_line(cutoff: float | None, x: Axis, y: Axis) -> list[Curve]:
     return [Curve(f"Cut-off {number(cutoff, 6)}", np.array([x.low, x.high]), np.full(2, cutoff), CUTOFF_PEN)]
 
 
-def cropped(layer: Layer, x: Axis) -> Layer:
-    """The part of a layer that shows on `x`, with one more point at each end so that lines reach the edge."""
-    part = slice(max(np.searchsorted(layer.x, x.low) - 1, 0), np.searchsorted(layer.x, x.high, "right") + 1)
-    if isinstance(layer, Ribbon):
-        return replace(layer, x=layer.x[part], low=layer.low[part], high=layer.high[part])
-    return replace(layer, x=layer.x[part], y=layer.y[part])
+def cropped(layers: Sequence[Layer], panel: Panel) -> Panel:
+    """The panel with the parts of `layers` that show on it."""
+    kept: list[Layer] = []
+    for layer in layers:
+        beyond = 0 if isinstance(layer, Points) else 1  # so that lines reach the edge
+        first, last = np.searchsorted(layer.x, panel.x.low), np.searchsorted(layer.x, panel.x.high, "right")
+        part = slice(max(first - beyond, 0), last + beyond)
+        if isinstance(layer, Ribbon):
+            kept.append(replace(layer, x=layer.x[part], low=layer.low[part], high=layer.high[part]))
+        elif (y := layer.y[part]).size and y.max() >= panel.y.low and y.min() <= panel.y.high:
+            kept.append(replace(layer, x=layer.x[part], y=y))
+    return replace(panel, layers=tuple(kept))

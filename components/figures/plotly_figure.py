@@ -22,7 +22,7 @@ SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-ope
 def figure(plot: Plot, *, selectable: bool = False) -> Spec:
     """With `selectable`, dragging draws a box."""
     layout: Spec = {
-        "margin": {"l": 70, "r": 12, "t": 32, "b": 46, "pad": 0},
+        "margin": {"l": _left_margin(plot.main.y), "r": 12, "t": 32, "b": 50, "pad": 0},
         "legend": {
             "orientation": "h",
             "x": 0,
@@ -95,8 +95,15 @@ def _axis(axis: Axis, domain: tuple[float, float], anchor: str, most_ticks: int)
         "mirror": in_inset,
         "showgrid": False,
         "zeroline": False,
-        "automargin": not in_inset,
+        # Both save Plotly from measuring labels and then drawing everything a second time.
+        "automargin": bool(axis.labels),
+        "ticklabeloverflow": "allow",
     }
+
+
+def _left_margin(axis: Axis) -> int:
+    """Pixels for the title and the longest label; the same for all usual values, so that plots line up."""
+    return 34 + 7 * max([6, *map(len, axis.ticks(8).values())])
 
 
 def _trace(layer: Layer, panel: Panel) -> Spec:

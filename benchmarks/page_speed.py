@@ -1,0 +1,90 @@
+"""The Fit page beside a bare Streamlit page, in one browser: `python -m benchmarks.page_speed`.
+
+The two take turns, so that other work on the machine slows both alike. Times are medians.
+"""
+
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.servers import free_port, running
+
+SCRIPTS = {"bare page": "benchmarks/bare_page.py", "dsafit": "app.py"}
+STARTS, ROUNDS = 3, 4
+CURVE = ".js-plotly-plot .scatterlayer path.js-line"
+
+# From the release of the mouse button to the frame after the one in which the curves have changed.
+STOPWATCH = """curve => {
+    const drawn = () => [...document.querySelectorAll(curve)].map(line => line.getAttribute("d")).join();
+    const before = drawn();
+    window.elapsed = new Promise(done => addEventListener("pointerup", () => {
+        const start = performance.now();
+        const look = () => drawn() && drawn() != before
+            ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }, {once: true, capture: true}));
+}"""
+
+
+def timed(page, action):
+    page.bring_to_front()
+    page.evaluate(STOPWATCH, CURVE)
+    action()
+    milliseconds = page.evaluate("window.elapsed")
+    page.wait_for_timeout(500)
+    return milliseconds
+
+
+def drag(page, left):
+    area = page.locator(".nsewdrag").first.bounding_box()
+    page.mouse.move(area["x"] + left * area["width"], area["y"] + 0.8 * area["height"])
+    page.mouse.down()
+    page.mouse.move(area["x"] + (left + 0.15) * area["width"], area["y"] + 0.95 * area["height"], steps=3)
+    page.mouse.up()
+
+
+def measure(browser, folder, times):
+    with ExitStack() as stack:
+        pages = {}
+        for name, script in SCRIPTS.items():
+            page = pages[name] = stack.enter_context(
+                browser.new_page(viewport={"width": 1366, "height": 768})
+            )
+            port, start = free_port(), time.perf_counter()
+            command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}"]
+            page.goto(stack.enter_context(running(command, port, folder / f"{port}.log")).url)
+            page.locator(CURVE).first.wait_for(state="attached", timeout=300_000)
+            times["Start to the first curve", name].append(1000 * (time.perf_counter() - start))
+            page.wait_for_timeout(1500)
+        for order in [1, 2, 3] * ROUNDS:
+            for name, page in pages.items():
+                button = page.get_by_role("radio", name=f"Order {order}")
+                times["Switching order", name].append(timed(page, button.click))
+        for left in (0.55, 0.75):
+            page = pages["dsafit"]
+            times["Adding a zoom box", "dsafit"].append(timed(page, lambda page=page, x=left: drag(page, x)))
+    times["Adding a zoom box", "bare page"] = times["Switching order", "bare page"]
+
+
+def main():
+    times = defaultdict(list)
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        for _ in range(STARTS):
+            measure(browser, Path(folder), times)
+        browser.close()
+    print("| Work | Bare page | dsafit | Ratio |\n|---|--:|--:|--:|")
+    for work in dict.fromkeys(work for work, _ in times):
+        bare, ours = (statistics.median(times[work, name]) for name in SCRIPTS)
+        print(f"| {work} | {bare:,.0f} ms | {ours:,.0f} ms | {ours / bare:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
