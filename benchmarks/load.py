@@ -22,13 +22,13 @@ from playwright.async_api import Browser, Page, async_playwright
 from data import demo_cohort
 from tests.support.servers import PROXY_SECRET, Server, free_port, running_sealed
 
-USERS = 10
+USERS, LONE_CLICKS = 10, 40
 MOST_SECONDS = 900
 RECONNECT_SECONDS = 10  # in place of two minutes, to shorten the waits
 SECONDS_TO_FREE = 50  # by then the sessions are swept and the idle workers have left
 PATIENTS = [f"DEMO-{number:02}" for number in range(2, 24)]
 
-# Resolves with the milliseconds from the next click or Enter until a new chart is painted and the run is over.
+# Gives the milliseconds from the next click or Enter until the run is over and a new chart is painted.
 START_STOPWATCH = """() => { window.stopwatch = new Promise((resolve, reject) => {
     const chart = () => document.querySelector(".js-plotly-plot")?.data, before = chart();
     const state = () => document.querySelector("[data-testid=stApp]").dataset.testScriptState;
@@ -128,7 +128,7 @@ async def measure(trial: Trial, arguments: argparse.Namespace) -> None:
         await start_cohort(page, 300)
     before = await trial.megabytes_once_freed()
     async with trial.user("lone") as page:
-        lone = await click_around(page, 40, 0.3, seed=1)
+        lone = await click_around(page, LONE_CLICKS, 0.3, seed=1)
 
     watcher = asyncio.create_task(trial.watch_memory())
     async with AsyncExitStack() as stack:
