@@ -138,6 +138,6 @@ def test_nginx_can_sign_users_in_and_a_forged_name_gets_nowhere(tmp_path):
             assert client.get("/", headers=forged).status_code == 401
             assert client.get("/", headers=forged, auth=("eve", "eve's")).status_code == 401
             assert client.get("/", headers={"Host": "elsewhere.example"}, auth=ann).status_code == 403
-            too_large = client.put("/_stcore/upload_file/a/b", content=bytes(52 * 2**20), auth=ann)
+            too_large = client.put("/_stcore/upload_file/a/b", content=bytes(152 * 2**20), auth=ann)
             assert too_large.status_code == 413
             assert "nginx" in too_large.text
