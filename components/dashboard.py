@@ -39,7 +39,9 @@ STYLE = """<style>
 .st-key-patients > div { border-top: 1px solid #848C9640; padding-block: 0.35rem; }
 .st-key-example-text { min-height: 6.2rem; }
 @media (min-width: 1280px) {  /* the session's controls join the navigation, where there is room */
-    div:has(> .st-key-session) { position: fixed; top: 0.85rem; right: 2.5rem; width: 27rem; z-index: 999991; }
+    div:has(> .st-key-session) {
+        position: fixed; top: 1.05rem; right: 2.5rem; width: 27rem; z-index: 999991;
+    }
 }
 </style>"""
 
@@ -51,7 +53,7 @@ def main() -> None:
     workspace = current_workspace()
     hidden = workspace.identifiers_hidden
     pages = [
-        st.Page(show_patients, title="Patients", url_path="patients"),
+        st.Page(show_patients, title="All patients", url_path="patients"),
         st.Page(show_patient, title="Patient", url_path="patient"),
         st.Page(show_fit, title="Fit", url_path="fit", default=True),
         st.Page(show_hidden if hidden else show_data, title="Data", url_path="data"),

@@ -8,7 +8,7 @@ from .bayes.priors import PriorSettings
 from .bayes.selection import CLOSE_ODDS, MODEL_NAMES, Recommendation
 from .best_fit import Fit, Mode, days_needed, fit
 from .course.history import History, history
-from .course.outlook import Outlook, outlook
+from .course.outlook import Outlook, outlook, outlook_of
 from .course.readings import Change, Direction, Reading
 from .course.rule import Course
 from .course.shapes import Shape, first_order_shape, second_order_shape, third_order_shape
@@ -57,6 +57,7 @@ __all__ = [
     "fit",
     "history",
     "outlook",
+    "outlook_of",
     "second_order_shape",
     "third_order_shape",
     "totals",

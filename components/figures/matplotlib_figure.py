@@ -3,8 +3,8 @@
 import io
 import logging
 import threading
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any, BinaryIO, Literal
 
 import matplotlib
 import numpy as np
@@ -53,29 +53,33 @@ def render(plot: Plot, file_format: Format, inches: tuple[float, float] = (7.0, 
 
 
 def to_bytes(figure: Figure, file_format: Format) -> bytes:
-    if file_format == "pdf":
-        return to_pdf([figure])
     file = io.BytesIO()
     with DRAWING:
-        figure.savefig(
-            file, format=file_format, dpi=300, metadata={"Date": None} if file_format == "svg" else {}
-        )
+        if file_format == "pdf":
+            write_pdf(
+                [figure],
+                file,
+                truetype=all(text.get_fontfamily() == [BUNDLED] for text in figure.findobj(Text)),
+            )
+        else:
+            figure.savefig(
+                file, format=file_format, dpi=300, metadata={"Date": None} if file_format == "svg" else {}
+            )
     return file.getvalue()
 
 
-def to_pdf(pages: Sequence[Figure], title: str = "") -> bytes:
-    """The file holds no date, so that the same figures give the same bytes."""
-    file = io.BytesIO()
-    # Journals ask for TrueType (42), but Matplotlib labels any font so, and most Asian ones are not.
-    bundled = all(text.get_fontfamily() == [BUNDLED] for page in pages for text in page.findobj(Text))
+def write_pdf(pages: Iterable[Figure], file: BinaryIO, title: str = "", *, truetype: bool = False) -> None:
+    """Pages are taken one at a time. The file holds no date, so the same figures give the same bytes.
+
+    Journals ask for `truetype`, but Matplotlib then labels every font so, and most Asian ones are not.
+    """
     with (
         DRAWING,
-        matplotlib.rc_context({"pdf.fonttype": 42 if bundled else 3}),
+        matplotlib.rc_context({"pdf.fonttype": 42 if truetype else 3}),
         PdfPages(file, metadata={"Title": title, "Creator": "dsafit", "CreationDate": None}) as pdf,
     ):
         for page in pages:
             pdf.savefig(page)
-    return file.getvalue()
 
 
 def write(figure: Figure, x: float, y: float, text: str, **style: Any) -> Text:
@@ -201,15 +205,15 @@ def _tie(main: Axes, inset: Inset, area: Transform) -> None:
     if inset.tie:
         x0, y0, x1, y1 = inset.tie
         main.add_artist(Line2D([x0, x1], [y0, y1], color=GREY, linewidth=0.4, zorder=0.5, **free))
-    for frame in filter(None, [inset.outline, inset.panel.frame]):
+    for tag in inset.tags:
         main.annotate(
             str(inset.number),
-            (frame.right, frame.top),
-            (-1, 1),
+            (tag.x, tag.y),
+            (-1 if tag.across == "right" else 1, 1 if tag.up == "bottom" else -1),
             xycoords=area,
             textcoords="offset points",
-            ha="right",
-            va="bottom",
+            ha=tag.across,
+            va=tag.up,
             size=SMALL_TEXT_SIZE,
             weight="bold",
             color=PRINTED[PAPER],

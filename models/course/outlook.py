@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..analysis import Analysis, analyse
 from ..bayes.estimates import Estimate
 from ..bayes.forecast import LONGEST_HORIZON
+from ..series import Series, Settings
 from .readings import daily_readings
 
 
@@ -23,11 +24,16 @@ class Outlook:
         return self.analysis.assessments[recommendation.model].settling if recommendation else None
 
 
+def outlook_of(series: Series, settings: Settings, *, quick: bool = False) -> Outlook:
+    analysis = analyse(series, settings, quick=quick)
+    return Outlook(analysis) if quick else outlook(analysis)
+
+
 def outlook(analysis: Analysis) -> Outlook:
     """Fits again without the newest day's samples, so it costs as much as the analysis did."""
     series = analysis.series
     readings = daily_readings(series, analysis.settings.left_out)
-    if not readings or (analysis.fits and not analysis.assessments):  # a quick analysis forecasts nothing
+    if not readings:
         return Outlook(analysis)
     newest = readings[-1]
     earlier = analyse(series.select(series.days < newest.day), analysis.settings)

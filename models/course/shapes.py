@@ -7,7 +7,7 @@ import numpy as np
 from ..series import Floats
 from ..solution import solve
 
-PEAK, LEVEL = 10_000.0, 1_500.0
+PEAK, LEVEL = 10_000.0, 4_000.0  # high enough that the widest swing stays above zero
 
 
 class Shape(NamedTuple):

@@ -1,0 +1,149 @@
+"""The Patient page from top to bottom."""
+
+from functools import partial
+
+import streamlit as st
+
+import models
+from components import escaping, sidebar
+from components.chart import show_plot
+from components.clinic import wording
+from components.clinic.record import Record
+from components.clinic.summary import summary
+from components.clinic.timeline import timeline_plot
+from components.controls import bound
+from components.display import escaped, markdown_table, show_key_figures
+from components.navigation import go_to
+from components.pages.patient import badges
+from components.workspace import Work, Workspace, current_workspace
+
+MOST_FITTED = 12  # a whole panel of beads would take half a minute; the report fits them all
+EARLY_DAYS = 100
+
+
+def show_patient() -> None:
+    workspace = current_workspace()
+    record = workspace.record(sidebar.choose_patient(workspace))
+    sidebar.choose_cutoff(workspace)
+    _choose_saturation(workspace)
+    outlooks = {
+        each.name: workspace.derived(models.outlook, workspace.analysis((record.patient, each.name)))
+        for each in record.antibodies[:MOST_FITTED]
+    }
+    _show_heading(record, outlooks, workspace.work)
+    show_key_figures(wording.class_figures(record))
+    _show_timeline(workspace, record)
+    _show_antibodies(workspace, record, outlooks)
+    if events := wording.event_table(record):
+        with st.expander(f"Events and assay changes ({len(events):,})"):
+            st.markdown(markdown_table(escaped(events)), width="content")
+    with st.expander("What the terms mean"):
+        st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in wording.GLOSSARY.items()))
+    st.caption(wording.RESEARCH_ONLY)
+
+
+def _choose_saturation(workspace: Workspace) -> None:
+    st.sidebar.number_input(
+        f"Saturation from ({escaping.markdown(workspace.dataset.unit)})",
+        step=1000.0 if workspace.dataset.unit == "MFI" else 1.0,
+        format="%g",
+        help=wording.GLOSSARY["Saturation"],
+        value=workspace.work.saturation,
+        **bound(
+            "saturation", workspace.work.saturation, lambda level: workspace.change_work(saturation=level)
+        ),
+    )
+
+
+def _show_heading(record: Record, outlooks: wording.Outlooks, work: Work) -> None:
+    first, *rest = map(escaping.markdown, summary(record, outlooks))
+    facts = [f"**{escaping.markdown(record.patient)}**", badges.SYNTHETIC * record.synthetic]
+    facts += [f":gray[Transplant on {wording.date(record.transplant)}]"] if record.transplant else []
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(" &ensp;".join(filter(None, facts)), width="stretch")
+            st.download_button(
+                "PDF report",
+                partial(_report, record, outlooks, work),
+                file_name=f"dsafit-report-{escaping.file_name(record.patient)}.pdf",
+                mime="application/pdf",
+                on_click="ignore",
+                type="primary",
+                size="small",
+            )
+        st.markdown(f"### {first}", anchors=False)
+        st.markdown(" ".join(rest))
+
+
+def _report(record: Record, outlooks: wording.Outlooks, work: Work) -> bytes:
+    """Runs on the click, on a thread of its own, so it is given only what cannot change."""
+    from components.report import Chapter, report_pdf
+
+    every = {
+        each.name: outlooks.get(each.name) or models.outlook_of(each.series, each.settings)
+        for each in record.antibodies
+    }
+    boxes = {antibody: own for (patient, antibody), own in work.boxes.items() if patient == record.patient}
+    return report_pdf(Chapter(record, every, boxes))
+
+
+@st.fragment
+def _show_timeline(workspace: Workspace, record: Record) -> None:
+    view, change = workspace.view, workspace.change_view
+    by_date = view.by_date and record.transplant is not None
+    days = [day for each in record.antibodies for day in each.series.days[[0, -1]]]
+    is_long = min(days) < EARLY_DAYS < max(days) / 2
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.segmented_control(
+                "Lines",
+                (False, True),
+                format_func=("Each antibody", "Highest and sum by class").__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                **bound("by-class", view.by_class, lambda chosen: change(by_class=chosen)),
+            )
+            st.toggle(
+                "Dates",
+                disabled=record.transplant is None,
+                help=None if record.transplant else "There is no transplant date to count from.",
+                **bound("by-date", by_date, lambda on: change(by_date=on)),
+            )
+            st.toggle("Log axis", **bound("log-axis", view.log_axis, lambda on: change(log_axis=on)))
+            if is_long:
+                st.toggle(
+                    f"First {EARLY_DAYS} days", **bound("early", view.early, lambda on: change(early=on))
+                )
+        last_day = EARLY_DAYS if is_long and view.early else None
+        plot = timeline_plot(
+            record, by_class=view.by_class, by_date=by_date, log=view.log_axis, last_day=last_day
+        )
+        with st.container(key="timeline", height=380, border=False):
+            show_plot(plot, "timeline-chart", "stretch")
+        if note := wording.timeline_note(record, by_class=view.by_class):
+            st.caption(escaping.markdown(note))
+
+
+def _show_antibodies(workspace: Workspace, record: Record, outlooks: wording.Outlooks) -> None:
+    rows = []
+    for antibody, cells in zip(record.antibodies, wording.antibody_table(record, outlooks), strict=True):
+        found = {heading: escaping.markdown(finding) for heading, (finding, _) in cells.items()}
+        found["Antibody"] = f"**{found['Antibody']}**"
+        found["Course"] = badges.course_badges(antibody.history)
+        if antibody.name in outlooks and outlooks[antibody.name].above_forecast:
+            found["Newest sample"] = f":red-badge[{found['Newest sample']}]"
+        details = {
+            heading: f" :small[{escaping.markdown(detail)}]"
+            for heading, (_, detail) in cells.items()
+            if detail
+        }
+        rows.append(
+            {escaping.markdown(heading): text + details.get(heading, "") for heading, text in found.items()}
+        )
+    with st.container(key="antibodies"):
+        st.markdown(markdown_table(rows), width="stretch")
+    with st.container(horizontal=True, gap="xsmall"):
+        for index, antibody in enumerate(record.antibodies):
+            if st.button(f"Fit of {escaping.markdown(antibody.name)}", key=f"open-fit-{index}", size="small"):
+                workspace.change_view(series=(record.patient, antibody.name))
+                go_to("fit")

@@ -1,0 +1,124 @@
+"""What the report says of one patient, in order."""
+
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from matplotlib.figure import Figure
+
+from components.clinic import wording
+from components.clinic.record import Record
+from components.clinic.summary import summary
+from components.clinic.timeline import timeline_plot
+from components.figures.layers import SYNTHETIC
+from components.figures.matplotlib_figure import DRAWING, write_pdf
+from components.figures.plot import ZoomBox
+from components.report.fits import add_fit, add_key_figures
+from components.report.sheets import CELL, LEAD, SMALL, STRONG, TITLE, Cell, Sheets, plain
+from components.version import version
+from components.wording import numbers
+from components.wording.terms import TERMS
+from models import Course
+
+_HIGH = (Course.SUSTAINED, Course.RISE_TO_SUSTAINED)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """`boxes` holds the user's own zoom boxes, by antibody. With a `horizon`, each fit gets a forecast."""
+
+    record: Record
+    outlooks: wording.Outlooks
+    boxes: Mapping[str, tuple[ZoomBox, ...]] = field(default_factory=dict)
+    horizon: int | None = None
+
+
+def report_pdf(chapter: Chapter) -> bytes:
+    file = io.BytesIO()
+    write_report([chapter], file)
+    return file.getvalue()
+
+
+def write_report(chapters: Iterable[Chapter], file: BinaryIO) -> None:
+    """Each patient starts on a new page and has their own page numbers. One at a time is in memory."""
+    with DRAWING:
+        write_pdf((page for chapter in chapters for page in _pages(chapter)), file, title="dsafit report")
+
+
+def _pages(chapter: Chapter) -> list[Figure]:
+    record = chapter.record
+    stamp = SYNTHETIC * record.synthetic
+    sheets = Sheets(stamp)
+    _add_course(sheets, record, chapter.outlooks)
+    for antibody in record.antibodies:
+        name = antibody.name
+        if name in chapter.outlooks:
+            add_fit(
+                sheets,
+                record,
+                name,
+                chapter.outlooks[name].analysis,
+                chapter.boxes.get(name),
+                chapter.horizon,
+            )
+        else:
+            sheets.heading(f"Fit of {name}")
+            sheets.paragraph("The fit failed. `dsafit fit` gives the reason.")
+    _add_settings(sheets, record)
+    return sheets.finish(record.patient, stamp, f"{wording.RESEARCH_ONLY} Version {version()}.")
+
+
+def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> None:
+    sheets.paragraph(f"Antibody report: {record.patient}", TITLE, after=0)
+    last = max(each.series.days[-1] for each in record.antibodies)
+    transplant = f"Transplant on {wording.date(record.transplant)}. " if record.transplant else ""
+    sheets.paragraph(f"{transplant}Latest sample on {wording.when(record, last)}.", after=9)
+    sheets.paragraph(" ".join(summary(record, outlooks)), LEAD, after=9)
+    add_key_figures(sheets, wording.class_figures(record))
+
+    sheets.heading("Timeline", 240)
+    sheets.plot(timeline_plot(record), 240)
+    sheets.paragraph(wording.timeline_note(record, by_class=False), SMALL)
+    rows = []
+    for antibody, cells in zip(record.antibodies, wording.antibody_table(record, outlooks), strict=True):
+        history = antibody.history
+        cells["Course"] = (f"{wording.RISING}. " * bool(history.rise) + cells["Course"][0], "")
+        # Bold does in grey what the badges' colours do on screen.
+        bold = {
+            "Antibody": True,
+            "Course": bool(history.rise) or history.course in _HIGH,
+            "Newest sample": antibody.name in outlooks and outlooks[antibody.name].above_forecast,
+        }
+        row: dict[str, Cell] = {
+            heading: [(finding, STRONG if bold.get(heading) else CELL), (detail, SMALL)]
+            for heading, (finding, detail) in cells.items()
+        }
+        rows.append(row)
+    sheets.table(rows)
+
+    if len(record.antibodies) > len(record.totals):
+        sheets.heading("Highest and sum by class", 220)
+        sheets.plot(timeline_plot(record, by_class=True), 220)
+        sheets.paragraph(wording.timeline_note(record, by_class=True), SMALL)
+    if events := wording.event_table(record):
+        sheets.heading("Events and assay changes")
+        sheets.table(plain(events))
+
+
+def _add_settings(sheets: Sheets, record: Record) -> None:
+    cutoff, saturation = (f"{numbers.number(level, 6)} {record.unit}" for level in record.levels)
+    sheets.heading("Settings and terms", 120)
+    sheets.paragraph(
+        f"Made by dsafit {version()}, with a cut-off of {cutoff} and saturation from {saturation}. "
+        "The rule that names a course is dsafit's own. "
+        "Neither it nor the models are validated on real antibody series."
+    )
+    if sheets.missing:
+        sheets.paragraph(
+            "The computer that made this report has no font for some letters. Each stands as its Unicode "
+            f"number in brackets, such as [U+{ord(min(sheets.missing)):04X}]."
+        )
+    terms = wording.GLOSSARY | {term: TERMS[term] for term in ("NRMSE", "Time to halve", "Oscillation")}
+    for term, meaning in terms.items():
+        sheets.paragraph(f"{term}: {meaning}", SMALL, after=1.5)

@@ -1,0 +1,85 @@
+"""One antibody's fit in the report: its curve and band, the models, the checks and its settings."""
+
+from collections.abc import Sequence
+
+from components.clinic.record import Record
+from components.figures.fit import fit_plot, proposed_boxes
+from components.figures.forecast import forecast_plot
+from components.figures.plot import ZoomBox
+from components.report.sheets import CELL, SMALL, STRONG, Sheets, Style, plain
+from components.wording import numbers
+from components.wording.checks import checks
+from components.wording.comparison import comparison_table, reason
+from components.wording.summary import KeyFigure, headline, key_figures, sample_on_day
+from components.wording.terms import SMOOTHED_NRMSE, TERMS
+from models import Analysis
+
+PLOT_HEIGHT = 225.0
+COMPARED = ("Model", "Can describe", "NRMSE", "Leave-one-out NRMSE", "Probability")
+
+
+def add_fit(
+    sheets: Sheets,
+    record: Record,
+    name: str,
+    analysis: Analysis,
+    boxes: tuple[ZoomBox, ...] | None,
+    horizon: int | None,
+) -> None:
+    unit, cutoff, recommendation = record.unit, record.levels.cutoff, analysis.recommendation
+    sheets.heading(f"Fit of {name}", PLOT_HEIGHT + 105 if analysis.fits else 45)
+    why = reason(recommendation) if recommendation else ""
+    sheets.paragraph(f"{headline(name, analysis, unit)} {why}")
+    sheets.paragraph(_choices(analysis, unit), SMALL, after=5)
+    if not analysis.fits:
+        return
+    if recommendation:
+        add_key_figures(sheets, key_figures(analysis, recommendation.model, unit))
+    shown = (recommendation.model,) if recommendation else tuple(analysis.fits)
+    boxes = proposed_boxes(analysis) if boxes is None else boxes
+    sheets.plot(fit_plot(analysis, shown, boxes, unit, cutoff=cutoff), PLOT_HEIGHT)
+    if not recommendation:
+        sheets.paragraph("These are best fits only: they have no band, and no model is recommended.", SMALL)
+        return
+
+    sheets.table(
+        [
+            {
+                f"Can I trust {recommendation.model}?": [(check.question, CELL)],
+                "Result": [("Yes", CELL) if check.passed else ("Take care", STRONG)],
+                "Why": [(f"{check.finding} {check.remedy}", CELL)],
+            }
+            for check in checks(analysis, recommendation.model)
+        ]
+    )
+    sheets.keep_together(130)
+    sheets.table(
+        plain([{heading: row[heading] for heading in COMPARED} for row in comparison_table(analysis)])
+    )
+    sheets.paragraph(SMOOTHED_NRMSE, SMALL)
+    if horizon:
+        later = analysis.series.select(analysis.series.days > analysis.samples.days[-1])
+        sheets.heading(f"Forecast of {name}", 200)
+        sheets.plot(forecast_plot(analysis, analysis.forecast(horizon), later, unit, cutoff=cutoff), 180)
+        sheets.paragraph(TERMS["Forecast"], SMALL)
+
+
+def add_key_figures(sheets: Sheets, figures: Sequence[KeyFigure]) -> None:
+    sheets.table([{each.label: [(each.value, Style(9, "bold")), (each.detail, SMALL)] for each in figures}])
+
+
+def _choices(analysis: Analysis, unit: str) -> str:
+    series, settings = analysis.series, analysis.settings
+    samples = zip(series.days.tolist(), series.values.tolist(), strict=True)
+    left_out = [
+        sample_on_day(series, index, unit) for index, each in enumerate(samples) if each in settings.left_out
+    ]
+    by_hand = settings.first_day is not None or settings.last_day is not None
+    how = "set by hand" if by_hand else "from the first sample" if settings.start == "first" else "automatic"
+    days = "days {} to {}".format(*map(numbers.day, analysis.window)) if analysis.window else "empty"
+    chosen = " (automatic)" if settings.noise == "auto" and analysis.assessments else ""
+    noise = f" Measurement noise: {analysis.noise}{chosen}." if analysis.fits else ""
+    return (
+        f"Window: {days} ({how}), with {len(analysis.samples):,} of {numbers.counted(len(series), 'sample')}."
+        f"{noise} Samples left out: {'; '.join(left_out) or 'none'}."
+    )

@@ -1,0 +1,1 @@
+"""Saving an analysis as one file, and reopening it."""

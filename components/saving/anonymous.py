@@ -1,0 +1,23 @@
+"""What is saved while identifiers are hidden: the data as shown, in place of the files, which name people."""
+
+from dataclasses import replace
+
+import data
+from components.workspace import Work
+
+COLUMNS = [*data.TIDY_COLUMNS, "vendor", "lot", "dilution"]
+
+
+def anonymous_work(work: Work, shown: data.Dataset) -> Work:
+    samples = shown.samples[COLUMNS].rename(columns={"mfi": shown.unit})
+    events = tuple(
+        (patient, repr(day), "", text, "")
+        for patient, day, text in shown.events[["patient", "day", "text"]].itertuples(index=False)
+    )
+    source = data.Source("samples.csv", samples.to_csv(index=False).encode())
+    options = data.ReadOptions(
+        columns=(data.ColumnMap(((shown.unit, "mfi"),)),) if shown.unit != "MFI" else (),
+        decimal=(("", "point"),),
+        typed_events=events,
+    )
+    return replace(work, sources=(source,), options=options, synthetic=shown.synthetic)
