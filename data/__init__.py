@@ -7,17 +7,18 @@ from .errors import (
     Header,
     InputError,
     MissingFacts,
+    NoSamples,
     Question,
     UnknownColumns,
     UnreadableCells,
     column_letters,
 )
 from .events import EVENT_KINDS
-from .files.grid import Grid
+from .files import grids_of
 from .hla.names import hla_class, locus
 from .limits import LIMITS
 from .options import TYPED_HEADINGS, ColumnMap, ReadOptions, Source
-from .reader import read, sheets_of
+from .reader import read
 from .roles import ROLES
 from .tidy.side_tables import EVERY_PATIENT
 
@@ -33,10 +34,10 @@ __all__ = [
     "Cell",
     "ColumnMap",
     "Dataset",
-    "Grid",
     "Header",
     "InputError",
     "MissingFacts",
+    "NoSamples",
     "Question",
     "ReadOptions",
     "Source",
@@ -45,8 +46,8 @@ __all__ = [
     "UnreadableCells",
     "column_letters",
     "demo_cohort",
+    "grids_of",
     "hla_class",
     "locus",
     "read",
-    "sheets_of",
 ]

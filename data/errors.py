@@ -8,6 +8,10 @@ class InputError(ValueError):
     """The input cannot be read. The message names the cause and is fit to show to the user."""
 
 
+class NoSamples(InputError):
+    """Nothing is wrong with the files, but they hold no samples."""
+
+
 class Question(InputError):
     """The user can settle this. `option` names the field of `ReadOptions` that holds the answer."""
 
@@ -67,10 +71,14 @@ class UnreadableCells(Question):
 
 
 class MissingFacts(Question):
-    """Rows that a typed-in side table lacks: `keys` are patients or samples, as `option` says."""
+    """Rows that a typed-in side table lacks: `keys` are each row's cells before its date."""
 
     def __init__(
-        self, message: str, option: str, keys: Sequence[str], choices: Mapping[str, str] | None = None
+        self,
+        message: str,
+        option: str,
+        keys: Sequence[tuple[str, ...]],
+        choices: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(message, option, choices)
         self.keys = tuple(keys)

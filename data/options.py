@@ -1,7 +1,7 @@
 """What a reading starts from: the files, and all that the user chose, corrected or typed."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Mapping, Set
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from .errors import Cell, InputError
@@ -47,6 +47,16 @@ class ReadOptions:
     all_beads: bool = False
     beads: tuple[tuple[str, str, bool], ...] = ()  # (patient or "" for all, bead, whether to read it)
     combine: Literal["separate", "highest", "mean"] = "separate"  # the beads of one donor antigen
+
+    def without(self, files: Set[str]) -> Self:
+        """Forget what was said about these files, which would not hold for others of the same name."""
+        return replace(
+            self,
+            date_order=tuple(pair for pair in self.date_order if pair[0] not in files),
+            decimal=tuple(pair for pair in self.decimal if pair[0] not in files),
+            skipped=tuple(pair for pair in self.skipped if pair[0] not in files),
+            edits=tuple(cell for cell in self.edits if cell.file not in files),
+        )
 
     def to_json(self) -> dict[str, Any]:
         """A value for `json.dumps`."""

@@ -48,11 +48,6 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
     return assemble(Records(tables, fields, first_typed), options)
 
 
-def sheets_of(source: Source, options: ReadOptions) -> list[Grid]:
-    """A file's cells, with the user's edits."""
-    return [grid.edited(options.edits) for grid in grids_of(source)]
-
-
 def _names(sources: Sequence[Source]) -> str:
     return sources[0].name if len(sources) == 1 else "The files"
 
@@ -62,7 +57,7 @@ def _tables_by_file(sources: Sequence[Source], options: ReadOptions) -> Iterator
     for source in sources:
         if (source.name, "") in options.skipped and len(sources) > 1:
             continue
-        grids = sheets_of(source, options)
+        grids = [grid.edited(options.edits) for grid in grids_of(source)]
         tables = [table for grid in grids for table in tables_in(grid, options.columns)]
         sizes["rows"] += sum(len(grid.codes) for grid in grids)
         sizes["cells"] += sum(grid.codes.size for grid in grids)
@@ -74,14 +69,15 @@ def _tables_by_file(sources: Sequence[Source], options: ReadOptions) -> Iterator
 
 
 def _check_mappings(tables: list[Table], options: ReadOptions) -> None:
-    """A table of samples under unusual headings can pass for a side table; so can one with a mistyped mapping."""
+    """Samples under unusual headings, or under a mistyped mapping, can pass for a side table."""
     if not tables:
         raise InputError("Every file is skipped, so there are no samples to read.")
     present = {heading.casefold() for table in tables for heading in table.heads.headings}
     wanted = [heading for each in options.columns if not each.headings for heading, _ in each.roles]
     if absent := [heading for heading in wanted if heading.casefold().strip() not in present]:
         raise InputError(
-            f"No table has a column named {listed(absent)}. The first has {listed(tables[0].heads.headings, 20)}."
+            f"No table has a column named {listed(absent)}. "
+            f"The first has {listed(tables[0].heads.headings, 20)}."
         )
     if not any(table.layout.has_samples for table in tables):
         for table in tables:

@@ -36,6 +36,7 @@ _DRAW = (
     "(sampl(e|ed|ing)|draw|drawn|blooddraw|collect(ion|ed)|bleed|bled|serum|specimen|taken|visit|prelevement)"
 )
 _DATE = "(date(time)?|datum|fecha|dt)"
+_SCOPE = "(dsa|mfi|class(i|ii|1|2))"
 _MFI = "(mfi|value|data|median|mean)"
 _CORRECTED = "(normal(i[sz]ed)?|norm|baseline|(bg|background)?(corrected|adjusted|adj|subtracted)|net)"
 
@@ -53,11 +54,15 @@ _HEADINGS = [
     ("antibody", "dsa(name)?|hla|ab|analyte|target|marker"),
     ("antigen", "specabbr|sero(log(y|ic|ical))?(type|spec|specificity|equivalent|antigen)?"),
     ("day", f"(days?|pod)((post|after|since|from)(the)?{_GRAFT}?)?|post{_GRAFT}(erative)?days?|ptd|dpt"),
-    ("day", f"(time|t)((post|after|since|from){_GRAFT})?(in)?(days?|d)|(study|sample)day|day{_ID}|tage?|jours?|dias?"),
-    ("transplant_date", f"{_GRAFT}{_DATE}|{_DATE}(of|de)?{_GRAFT}|transplanted(on)?|transplantationsdatum|dot"),
-    ("date", f"(sample|serum|specimen)?{_DRAW}{_DATE}|{_DATE}(of|de)?(sample)?{_DRAW}|(collected|drawn)(on)?|(abnahme|entnahme|proben)datum"),
+    ("day", f"(time|t)((post|after|since|from){_GRAFT})?(in)?(days?|d)|(study|sample)day|day{_ID}"),
+    ("day", "tage?|jours?|dias?"),
+    ("transplant_date", f"{_GRAFT}{_DATE}|{_DATE}(of|de)?{_GRAFT}"),
+    ("transplant_date", "transplant(ed)?(on)?|transplantationsdatum|tx|dot"),
+    ("date", f"(sample|serum|specimen)?{_DRAW}{_DATE}|{_DATE}(of|de)?(sample)?{_DRAW}"),
+    ("date", "(collected|drawn|sampled)(on)?|(abnahme|entnahme|proben)datum"),
     ("date", f"{_DATE}s?"),
-    ("run_date", f"(run|test|assay|analysis|session|report|batch){_DATE}|{_DATE}(of)?(run|test|tested|assay|analysis)"),
+    ("run_date", f"(run|test|assay|analysis|session|report|batch){_DATE}"),
+    ("run_date", f"{_DATE}(of)?(run|test|tested|assay|analysis)"),
     ("corrected_mfi", f"{_CORRECTED}{_MFI}(value)?|mfi{_CORRECTED}|nmfi|bcm"),
     ("corrected_mfi", "normal|normali[sz]ed|baseline|bgadjusted"),
     ("raw_mfi", f"raw{_MFI}?(value)?|mfiraw"),
@@ -82,8 +87,9 @@ _HEADINGS = [
     ("comment", "comments?|notes?|remarks?|details?|description|text|commentaires?|kommentar|bemerkung(en)?"),
     # Totals, and identifying columns that should not travel with the results.
     ("ignore", "(grand|sub)?(totals?|sum(med|me)?|cumulative|max(imum)?|highest|immunodominant|average|peak)"
-        "(of)?(dsa|mfi|class(i|ii|1|2))*|(dsa|mfi|class(i|ii|1|2))+(total|sum|max)|mean|[ci]mfi|[ci]dsa"),
-    ("ignore", f"rep(licate)?{_ID}?|well|dob|dateofbirth|birthdate|(sur|first|last|fore)name|nhs{_ID}|address"),
+        f"(of)?{_SCOPE}*|{_SCOPE}+(total|sum|max)|mean|[ci]mfi|[ci]dsa"),
+    ("ignore", f"rep(licate)?{_ID}?|well"),
+    ("ignore", f"dob|dateofbirth|birthdate|(sur|first|last|fore)name|nhs{_ID}|address"),
     ("ignore", "[np]c[12]beadid|rxn|assignment|countvalue|(bead)?count"),
 ]  # fmt: skip
 _PATTERN = re.compile("|".join(f"(?P<_{rank}>{words})" for rank, (_, words) in enumerate(_HEADINGS)))

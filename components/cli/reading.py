@@ -9,7 +9,7 @@ from typing import Any
 
 import data
 from components import escaping
-from components.readings import explanation, write_tidy
+from components.reading.output import explanation, write_tidy
 
 MOST_WARNINGS = 50
 _HINTS = {
@@ -61,7 +61,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_files(arguments: argparse.Namespace) -> data.Dataset:
-    """Read the files named. Warnings go to standard error; a question becomes an error that names its option."""
+    """Read the files named. Warnings go to standard error; a question is an error that names its option."""
     try:
         dataset = data.read(_sources(arguments.files), _options(arguments))
     except data.InputError as error:

@@ -1,6 +1,6 @@
-"""One date order and one decimal mark for each column: settled by the column, else by its file, else asked."""
+"""One date order and one decimal mark for each column: settled by the column or its file, or asked."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -85,14 +85,19 @@ class Conventions:
     def _settle(self, block: Block, matter: _Matter, readings: Array, ways: list[int], differ: Array) -> int:
         names, file = list(matter.ways), block.grid.file
         answers = dict(getattr(self.options, matter.option))
-        for hint in (
-            lambda: [way for way in ways if names[way] == answers.get(file)],
-            lambda: self._shown_by_file(matter),
-            lambda: [way for way in ways if names[way] == answers.get("")],
-            lambda: [0] if matter is _DECIMAL and block.grid.separator == "," else [],
-            lambda: _likely(readings, ways),
-        ):
-            ways = [way for way in ways if way in hint()] or ways  # type: ignore[no-untyped-call]
+
+        def hints() -> Iterator[list[int]]:
+            """The ways that each source of knowledge allows, the weightiest first."""
+            yield [way for way, name in enumerate(names) if name == answers.get(file)]
+            yield self._shown_by_file(matter)
+            yield [way for way, name in enumerate(names) if name == answers.get("")]
+            if matter is _DATE_ORDER:
+                yield _likely_orders(readings, ways)
+            elif block.grid.separator == ",":
+                yield [names.index("point")]
+
+        for hint in hints():
+            ways = [way for way in ways if way in hint] or ways
             if not (differ := np.ptp(readings[:, ways], axis=1) > 0).any():
                 return ways[0]
         cell = block.cells(differ[block.codes], most=1)[0]
@@ -124,7 +129,7 @@ def _ways(readings: Array) -> list[int]:
     return [int(way) for way in np.flatnonzero(readable[readable.any(axis=1)].all(axis=0))]
 
 
-def _likely(readings: Array, ways: Sequence[int]) -> list[int]:
-    """A two-digit year in front is rare: it stays in question only if the dates lie far closer together so."""
+def _likely_orders(readings: Array, ways: Sequence[int]) -> list[int]:
+    """A two-digit year in front is rare: it stays in question only if it brings the dates far closer."""
     spans = {way: np.nanmax(readings[:, way]) - np.nanmin(readings[:, way]) for way in ways}
     return [way for way in ways if way != 2 or 3 * spans[way] < min(spans[other] for other in ways[:-1])]

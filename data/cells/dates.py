@@ -13,9 +13,9 @@ _EPOCH = date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal()
 _MONTH_NAMES = (
     "january janvier januar enero", "february fevrier februar febrero", "march mars marz mrz marzo",
-    "april avril abril", "may mai mayo", "june juin juni junio", "july juillet juli julio", "august aout agosto",
-    "september septembre septiembre", "october octobre oktober octubre", "november novembre noviembre",
-    "december decembre dezember diciembre",
+    "april avril abril", "may mai mayo", "june juin juni junio", "july juillet juli julio",
+    "august aout agosto", "september septembre septiembre", "october octobre oktober octubre",
+    "november novembre noviembre", "december decembre dezember diciembre",
 )  # fmt: skip
 _MONTHS = {
     name[:length]: month
@@ -25,7 +25,8 @@ _MONTHS = {
     if name[:length] != "jui"
 }
 _CLOCK = re.compile(
-    r"(?:^|T|,? +)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?$",
+    r"(?:^|T|,? +)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([ap]m)?"
+    r" ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?$",
     re.IGNORECASE | re.ASCII,
 )
 _PADDING = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(st|nd|rd|th)\b|\.$", re.IGNORECASE)

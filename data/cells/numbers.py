@@ -9,7 +9,8 @@ Readings = tuple[float, ...]  # NaN where the text cannot be read that way
 UNREADABLE = (math.nan, math.nan)
 
 _NOT_TAKEN = re.compile(
-    r"|[-–—.]+|n[./]?[ta]\.?|#n/a|nan|null|qns|missing|no (sample|serum)|not (tested|done|taken|run|available)",
+    r"|[-–—.]+|n[./]?[ta]\.?|#n/a|nan|null|qns|missing|no (sample|serum)"
+    r"|not (tested|done|taken|run|available)",
     re.IGNORECASE,
 )
 _NEGATIVE = re.compile(r"n[eé]g\.?|n[eé]gati(ve?|f|vo)|not detected|undetect(ed|able)", re.IGNORECASE)
@@ -19,6 +20,7 @@ _DAY = re.compile(
 )
 _PLAIN = re.compile(r"-?[0-9]{1,15}")
 _SPELLING = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
+_SPELLING |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # full-width signs and digits
 
 
 def _number(decimal: str, thousands: str) -> re.Pattern[str]:

@@ -100,7 +100,7 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some rows and columns of a grid. A column, a row and a single cell broadcast against a table's values."""
+    """Some rows and columns of a grid. A column, a row or one cell broadcasts against a table's values."""
 
     grid: Grid
     rows: Indices
@@ -134,7 +134,7 @@ def _trimmed(value: Value) -> Value:
         return value
     if not value.isascii():
         value = unicodedata.normalize("NFC", value.translate(_UNSEEN))
-    value = value.strip()
+    value = value.strip().strip("\0")
     if value.startswith(("'", "=")) and (found := _KEPT_AS_TEXT.fullmatch(value)):
         return found[1] or found[2].strip()
     return value

@@ -15,16 +15,16 @@ from .grid import Grid
 
 _SEPARATORS = "\t;,|"  # on a tie the first wins, since decimal commas occur among tabs and semicolons
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_BINARY = re.compile("[\x00-\x08\x0e-\x1f]")
 
 
 def text_grid(name: str, content: bytes) -> Grid:
-    # The threshold would otherwise reject a table of numbers as too unlike a language.
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    text = "\0" if decoded is None else str(decoded).removeprefix("\ufeff").rstrip("\x1a")
-    if "\0" in text:
-        raise InputError(
-            f"{name} is not a workbook, nor text in a known encoding. Save it as xlsx or UTF-8 CSV."
-        )
+    # Plausibility is no guide for a table of numbers: the first encoding that fits is the right one.
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    text = str(decoded).removeprefix("\ufeff").rstrip("\x1a")
+    if decoded is None or len(_BINARY.findall(text[:2000])) > len(text[:2000]) / 20:
+        raise InputError(f"{name} is neither a workbook nor readable text. Save it as xlsx or UTF-8 CSV.")
     check_limit("rows", max(text.count("\n"), text.count("\r")), name)
     separator = _separator(text[:65_536])
     if separator == " ":  # aligned columns, whose headings may hold single spaces

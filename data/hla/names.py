@@ -8,7 +8,8 @@ _NAME = re.compile(
         (?P<gene>DRB[1345]|D[QP][AB]1?|CW|[ABC])\s?\*\s?(?P<fields>\d{2,4}(?::\d{2,4})*)(?:[NLSQGP](?![A-Z]))?
       | (?P<bare_gene>DRB[1345]|D[QP][AB]1)[ _-]?(?P<bare_fields>\d{2,4}(?::\d{2,4})*)
       | (?P<whole_gene>DRB[345])
-      | (?P<series>DRW?|DQA|DQB?|DPA|DP[WB]?|CW|BW|[ABC])[ -]?(?P<number>\d{1,4}(?::\d{2,4})*)(?!(?!D[QP])[A-Z])
+      | (?P<series>DRW?|DQA|DQB?|DPA|DP[WB]?|CW|BW|[ABC])[ -]?
+        (?P<number>\d{1,4}(?::\d{2,4})*)(?!(?!D[QP])[A-Z])
     )(?!\d)""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )

@@ -30,15 +30,14 @@ def time_role(text: str) -> str:
 def heads_at(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> Heads:
     """The row read as a header, together with the next row if that divides a merged heading."""
     upper, lower = grid.row(row), grid.row(row + 1)
-    timed = [column for column, text in enumerate(upper) if role_of(text) in ("day", "date", "antibody")]
-    if timed and all(lower[column] in ("", upper[column]) for column in timed):
+    single = _heads(grid, row, upper, maps)
+    keys = [column for column, role in enumerate(single.roles) if role not in ("", "ignore", *VALUE_ROLES)]
+    if keys and "values" not in single.roles and all(lower[column] in ("", upper[column]) for column in keys):
         joined = tuple(below or above for above, below in zip(upper, lower, strict=True))
-        heads = _heads(grid, row + 1, joined, maps, height=2)
-        if heads.layout in (Layout.WIDE, Layout.TRANSPOSED) and not _heads(
-            grid, row, upper, maps
-        ).roles.count("values"):
-            return heads
-    return _heads(grid, row, upper, maps)
+        double = _heads(grid, row + 1, joined, maps, height=2)
+        if double.layout in (Layout.WIDE, Layout.TRANSPOSED):
+            return double
+    return single
 
 
 def _heads(grid: Grid, row: int, texts: tuple[str, ...], maps: Sequence[ColumnMap], height: int = 1) -> Heads:

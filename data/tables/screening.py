@@ -17,7 +17,8 @@ from .headers import is_antibody
 from .table import Layout, Table
 
 _SHARED_ROLES = {"", "values", "ignore", "donor", "comment", "event", "isotype", "antigen"}
-_TOTAL = re.compile(r"(grand|sub)?total.*|sum(me|of.*)?|mean|average|median|min|max|n|sd|count")
+_TOTAL = re.compile(r"(.*\W)?(sub)?totals?(\W.*)?|(sum|summe|mean|average|median)\W*", re.IGNORECASE)
+_STATISTIC = {"min", "max", "n", "sd", "count"}  # these could also name a patient
 _CONTROL = re.compile(r"[np]c\d?|con\d|(neg(ative)?|pos(itive)?)?(control|ctrl|con)(bead)?\d?|blank")
 
 
@@ -51,7 +52,7 @@ def unknown_columns(table: Table) -> UnknownColumns:
     lacking = [] if roles & {"day", "date"} else ["the day or draw date"]
     lacking += [] if roles & {"values", *VALUE_ROLES} else ["the MFI"]
     return UnknownColumns(
-        f"{table.grid.name}: no samples were found, as no column was recognised as {' or as '.join(lacking)}. "
+        f"{table.grid.name}: no samples found, as no column was recognised as {' or as '.join(lacking)}. "
         f"The columns are {listed(table.heads.headings, 20)}.",
         table.header,
     )
@@ -68,6 +69,8 @@ def _lists_patients(table: Table) -> bool:
 
 
 def _check_roles(table: Table) -> None:
+    if table.layout is Layout.LONG and table.has("bead") and not table.has("antibody"):
+        raise UnknownColumns(f"{table.grid.name}: the beads have no column of specificities.", table.header)
     joined = {"patient", "antibody"} if table.heads.mapped else set()
     for role, count in Counter(table.heads.roles).items():
         if count > 1 and role not in _SHARED_ROLES | joined:
@@ -82,6 +85,11 @@ def _leave_out_notes(table: Table) -> None:
     grid = table.grid
     if table.layout.has_samples:
         _check_split_numbers(table)
+        leading = sorted({int(grid.codes[table.rows[:50]].any(axis=0).argmax()), *table.columns("patient")})
+        totals = _any(
+            table, [column for column in leading if table.heads.roles[column] != "comment"], _is_total
+        )
+        table.leave_out(np.flatnonzero(totals), "a total or a note")
         for column in table.columns("antibody")[:1]:
             labels = grid.block(table.rows, [column]).map(lambda value: _why_no_antibody(text_of(value)))[
                 :, 0
@@ -112,6 +120,10 @@ def _any(table: Table, columns: list[int], test: Callable[[Value], bool]) -> Mas
     return found
 
 
+def _is_total(value: Value) -> bool:
+    return isinstance(value, str) and not value[-1:].isdigit() and bool(_TOTAL.fullmatch(value[:80]))
+
+
 def _is_time(value: Value) -> bool:
     return is_readable(day_readings(value)) or is_readable(date_readings(value))
 
@@ -119,17 +131,13 @@ def _is_time(value: Value) -> bool:
 def _why_no_antibody(label: str) -> str:
     if _CONTROL.fullmatch(letters(label[:80])):
         return "control bead"
-    return (
-        "a total or a note"
-        if role_of(label) in ("ignore", "comment") or _TOTAL.fullmatch(letters(label[:80]))
-        else ""
-    )
+    return "a total or a note" if role_of(label) in ("ignore", "comment") or _is_total(label) else ""
 
 
 def _is_note(table: Table, row: tuple[str, ...], among_data: bool) -> bool:
     """For a row without a day or date. If it is kept and has a value, the missing day is asked for."""
     cells = [text for text in row if text]
-    if cells[0].startswith("#") or _TOTAL.fullmatch(letters(cells[0][:80])):
+    if cells[0].startswith("# ") or _is_total(cells[0]) or cells[0].lower() in _STATISTIC:
         return True
     if not table.layout.has_samples:
         return len(cells) == 1
@@ -157,13 +165,13 @@ def _check_split_numbers(table: Table) -> None:
     digits = grid.block(rows, columns + 1).map(lambda value: text_of(value).replace(".", "").isdigit(), bool)
     if digits.any():
         problem = (
-            "is followed by more cells than the header has. Put numbers that hold a comma in quotation marks"
+            "is followed by more cells than the header has. Put quotation marks around 12,345 and the like"
         )
         raise UnreadableCells(problem, grid.block(rows, columns).cells(digits))
 
 
 def check_series_apart(table: Table, keys: list[np.ndarray]) -> None:
-    """Samples that share patient, antibody and day are replicates, unless an unused column tells them apart."""
+    """Samples of one patient, antibody and day are replicates, unless an unused column tells them apart."""
     unused = table.columns("", "antigen") + ([] if table.has("patient") else table.columns("sample"))
     if not unused or table.is_export or not table.columns("day", "date"):
         return
@@ -177,7 +185,7 @@ def check_series_apart(table: Table, keys: list[np.ndarray]) -> None:
         labels = codes.all() and len(np.unique(codes)) <= len(codes) * 0.6
         if labels and frame.assign(other=codes).duplicated().sum() < repeats * 0.7:
             raise UnknownColumns(
-                f"{table.grid.name}: days repeat, and the column {listed([table.heads.headings[column]])} tells "
-                "their rows apart. Say whether it names the patient or the antibody, or is to be ignored.",
+                f"{table.grid.name}: days repeat, and the column {listed([table.heads.headings[column]])} "
+                "tells their rows apart. Say whether it names the patient or the antibody, or is not used.",
                 table.header,
             )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import ASSAY_COLUMNS, EVENT_COLUMNS, TIDY_COLUMNS, Dataset
-from ..errors import InputError, listed
+from ..errors import InputError, NoSamples, listed
 from ..limits import check_limit
 from ..options import ReadOptions
 from ..roles import VALUE_ROLES, letters, role_of
@@ -82,7 +82,7 @@ def _some(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
             "title"
         }
         why = [f"Rows not used: {'; '.join(sorted(reasons))}."] if reasons else []
-        raise InputError(
+        raise NoSamples(
             " ".join([f"There are no samples to read in {names}.", *why, *all_warnings(records)[:5]])
         )
     return samples

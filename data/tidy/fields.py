@@ -148,7 +148,8 @@ def _name_series(table: Table, fields: Fields, defaults: dict[str, str]) -> None
     if "isotype" in fields:
         fields["antibody"] = _join([fields[role] for role in ("isotype", "antibody") if role in fields], " ")
     for role in ("patient", "antibody"):
-        if role not in fields or not (fields[role] != "").any():
+        unnamed = role in fields and table.layout is not Layout.TRANSPOSED and not (fields[role] != "").any()
+        if role not in fields or unnamed:
             fields[role] = _constant(defaults[role])
             fields[f"{role}_assumed"] = np.ones((1, 1), dtype=bool)
             table.notes.append(

@@ -40,10 +40,11 @@ def one_basis(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     corrected = samples["basis"] == "corrected"
     mixed = somewhere(corrected) & somewhere(samples["basis"] == "raw")
     apart = mixed & somewhere(corrected & samples["raw_mfi"].isna())
+    unsure = somewhere(samples["basis"] == "") & somewhere(samples["basis"] != "")
     for chosen, outcome in (
         (mixed & ~apart, "Raw values are used throughout, as some samples have no corrected one"),
         (apart, "Raw and background-corrected values are kept as separate series"),
-        (somewhere(samples["basis"] == "") & somewhere(samples["basis"] != ""), "Only some files say whether their values are raw or corrected; check that they agree"),
+        (unsure, "Only some files say whether values are raw or corrected"),
     ):  # fmt: skip
         if chosen.any():
             names = (samples.loc[chosen, "patient"] + " " + samples.loc[chosen, "antibody"]).unique().tolist()
@@ -86,8 +87,9 @@ def each_once(samples: pd.DataFrame, records: Records) -> tuple[pd.DataFrame, pd
         first, second = conflicts.iloc[0], conflicts.iloc[-1 + conflicts.groupby(moment).size().iloc[0]]
         records.warnings.append(
             f"Conflicting values, all kept as replicates ({len(conflicts):,} in all). The first: patient "
-            f"{quoted(first['patient'])}, {quoted(first['antibody'])}, day {first['day']:g} is {first['mfi']:.10g} in "
-            f"{records.place(first)} and {second['mfi']:.10g} in {records.place(second)}."
+            f"{quoted(first['patient'])}, {quoted(first['antibody'])}, day {first['day']:g} is "
+            f"{first['mfi']:.10g} in {records.place(first)} and "
+            f"{second['mfi']:.10g} in {records.place(second)}."
         )
     names = [records.tables[number].grid.name for number in conflicts["table"]]
     return samples, conflicts.assign(table=names, row=conflicts["row"] + 1)[CONFLICT_COLUMNS].reset_index(

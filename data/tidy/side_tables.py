@@ -1,5 +1,7 @@
 """What is known of patients, draws and events, from whichever tables say it."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
@@ -22,9 +24,14 @@ def patient_facts(records: Records, patients: pd.Index) -> pd.DataFrame:
             f"Patient {quoted(both['patient'].iloc[0])} has two transplant dates: "
             f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}. Say which one holds.",
             "typed_patients",
-            clash["patient"].unique().tolist(),
+            [(name,) for name in clash["patient"].unique()],
         )
     donors, groups = _fact(records, "donor", ""), _fact(records, "group", "")
+    # AMR and amr are one group, under the spelling that comes first.
+    groups["group"] = (
+        groups["group"].groupby(groups["group"].map(_group_key)).transform("first").astype(object)
+    )
+    groups = groups.drop_duplicates(["patient", "group"])
     if len(mixed := groups.loc[groups.duplicated("patient"), "patient"].unique().tolist()):
         records.warnings.append(
             f"Patients in more than one group have no group of their own: {listed(mixed)}."
@@ -44,6 +51,10 @@ def patient_facts(records: Records, patients: pd.Index) -> pd.DataFrame:
         listing, ~listing["patient"].isin([*patients, EVERY_PATIENT]), "no samples of this patient"
     )
     return pd.DataFrame(facts, index=patients)
+
+
+def _group_key(group: str) -> str:
+    return unicodedata.normalize("NFKC", group).casefold().replace("no-", "no ").removesuffix(".")
 
 
 def _whole(table: Table, fields: Fields, layout: Layout) -> Mask | None:
@@ -104,7 +115,10 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     keys = pd.MultiIndex.from_frame(samples[["sample", "patient"]])
     found = pd.MultiIndex.from_frame(draws[["sample", "patient"]]).get_indexer(keys)
     # Failing that, by the sample alone: the export may have a name where the side table has a number.
-    alone = np.flatnonzero(~draws.duplicated("sample", keep=False))
+    owners = samples[["sample", "patient"]].drop_duplicates()["sample"]
+    alone = np.flatnonzero(
+        ~draws.duplicated("sample", keep=False) & ~draws["sample"].isin(owners[owners.duplicated()])
+    )
     by_sample = np.append(alone, -1)[pd.Index(draws["sample"].iloc[alone]).get_indexer(samples["sample"])]
     found = np.where(found < 0, by_sample, found)
     drawn = draws.reset_index(drop=True).reindex(found).set_axis(samples.index)
@@ -113,8 +127,9 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     if (wrong := disputed[disputed["patient"].isin(draws["patient"])]).size:
         record = wrong.iloc[0]
         raise InputError(
-            f"Sample {quoted(record['sample'])} is patient {quoted(record['patient'])}'s in {records.place(record)}, "
-            f"but patient {quoted(drawn['patient'][wrong.index[0]])}'s in the table of draw dates."
+            f"Sample {quoted(record['sample'])} is patient {quoted(record['patient'])}'s in "
+            f"{records.place(record)}, but patient {quoted(drawn['patient'][wrong.index[0]])}'s in the "
+            "table of draw dates."
         )
     if disputed.size:
         names = listed(disputed["patient"].unique().tolist())

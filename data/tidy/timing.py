@@ -51,13 +51,14 @@ def dated_samples(
 def _question(undated: pd.DataFrame, records: Records, options: ReadOptions) -> MissingFacts:
     if (undrawn := undated[undated["date"].isna()]).size:
         names = [name for name in undrawn["sample"].unique() if name]
+        whose = f" for the samples {listed(names)}" if names else ""
         has_run_date = undrawn["run_date"].notna().any() and options.undated == "ask"
         return MissingFacts(
-            f"{records.place(undrawn.iloc[0])}: no draw date{f' for the samples {listed(names)}' if names else ''}. "
+            f"{records.place(undrawn.iloc[0])}: no draw date{whose}. "
             + ("The run date is not the day the blood was drawn. " if has_run_date else "")
             + 'Add a table with the columns "Sample ID", "Patient ID" and "Draw date".',
             "typed_draws",
-            names,
+            [key for key in dict.fromkeys(zip(undrawn["sample"], undrawn["patient"], strict=True)) if key[0]],
             ({"run-date": "Use the run dates"} if has_run_date else {}) | _SKIP,
         )
     names = undated["patient"].unique().tolist()
@@ -65,7 +66,7 @@ def _question(undated: pd.DataFrame, records: Records, options: ReadOptions) -> 
         f"{records.place(undated.iloc[0])}: the samples have dates, but there is no transplant date for "
         f'{listed(names)}. Add a table with the columns "Patient ID" and "Transplant date".',
         "typed_patients",
-        names,
+        [(name,) for name in names],
         _SKIP,
     )
 
