@@ -107,8 +107,13 @@ def test_a_user_signs_in_works_and_signs_out(browser, tmp_path):
         page.locator("input[type=file]").first.set_input_files(upload)
         expect(page.get_by_test_id("stMain").get_by_text(PATIENT).first).to_be_visible()
 
-        page.get_by_role("link", name="Sign out").click()
-        expect(page.get_by_text("You signed out")).to_be_visible()
+        # A login that ends takes the patient off every tab, without waiting for an answer about unsaved work.
+        page.on("dialog", lambda dialog: dialog.dismiss())
+        other_tab = context.new_page()
+        other_tab.goto(url)
+        other_tab.get_by_role("link", name="Sign out").click()
+        for tab in (other_tab, page):
+            expect(tab.get_by_text("You signed out")).to_be_visible()
         assert page.evaluate("fetch('/_stcore/metrics').then(reply => reply.status)") == 401
     assert "signed in user='Ann@hospital.example'" in server.log
     assert not foreign

@@ -9,7 +9,6 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from components.server.downloads import belongs_to_another
@@ -82,8 +81,7 @@ class Gate:
             closed = True
             with suppress(OSError, RuntimeError):  # the browser left first
                 if self.source.pages:  # off the screen too; behind a proxy the tab reconnects through it
-                    leave = ForwardMsg(auth_redirect=AuthRedirect(url=SIGNED_OUT_PATH))
-                    await send({"type": "websocket.send", "bytes": leave.SerializeToString()})
+                    await send({"type": "websocket.send", "bytes": _order_to_leave()})
                 await send({"type": "websocket.close", "code": 1008})
 
         async def receive_while_open() -> Message:
@@ -95,3 +93,13 @@ class Gate:
             await self.app(scope, receive_while_open, send_while_open)
         finally:
             closer.cancel()
+
+
+def _order_to_leave() -> bytes:
+    """A script, since a plain redirect would stop at the question about unsaved work, patient in view."""
+    message = ForwardMsg()
+    message.metadata.delta_path[:] = [0, 0]
+    script = message.delta.new_element.html
+    script.body = f'<script>window.onbeforeunload = null; location.replace("{SIGNED_OUT_PATH}")</script>'
+    script.unsafe_allow_javascript = True
+    return message.SerializeToString()

@@ -60,9 +60,8 @@ def assert_shut_out(server, guarded_paths, headers):
 
 
 def assert_sent_away(tab):
-    while not (message := tab.receive(30)).HasField("auth_redirect"):
+    while "/auth/signed-out" not in tab.receive(30).delta.new_element.html.body:
         pass
-    assert message.auth_redirect.url == "/auth/signed-out"
     with pytest.raises(ConnectionClosed):
         tab.run()
 
