@@ -19,29 +19,39 @@ from ..series import Floats, Integers, Noise, Series
 
 _LEAST_SIGMA = 1e-4  # keeps the evidence of an exact curve finite
 _LEAST_SPREAD = 0.05  # stands in for the range of a nearly constant series
-_EDGE = 0.01  # a best fit on the region's edge is mapped to this quantile
+_LEAST_LEVEL_WIDTH = 0.05  # of the range
+_EDGE = 0.02  # a best fit on the region's edge is mapped to this quantile
 
 
 @dataclass(frozen=True)
 class PriorSettings:
-    """Sizes are shares of the samples' range; widths are standard deviations of a logarithm."""
+    """The priors' constants. A `width` is a standard deviation, of the logarithm where there is a median."""
 
-    level_width: float = 0.5
-    level_centre: float = 0.0
+    # The level, as shares of the latest value, or of the range where values may be negative.
+    level_width: float = 0.6
+    level_width_after_rise: float = 0.25
+    further_fall: float = 0.7  # in widths, after a fall through the whole range
+    further_rise: float = 0.4
+    # Shares of the samples' range.
     start_width: float = 1.0
-    amplitude: float = 0.7
+    amplitude: float = 0.55
     constant_noise: float = 0.05
+    wander: float = 0.45
+    # A share of x.
+    proportional_noise: float = 0.1
     constant_noise_width: float = 1.3
-    proportional_noise: float = 0.1  # a share of x
     proportional_noise_width: float = 0.9
     floor_width: float = 1.0
-    wander: float = 0.2
     wander_width: float = 1.0
+    # Probits of a root's place in the region. A width of 1 and no lean would make it uniform.
+    root_width: float = 0.7
+    lean_to_fast: float = 0.1
+    lean_to_waves: float = 0.5  # at order 3, since three real decays are hardly ever told from two
 
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """Coordinates: the roots, σ, then the noise floor, system noise and level where the model samples them."""
+    """Coordinates: the roots, σ, then the noise floor, system noise and level where they are sampled."""
 
     samples: Series
     region: Region
@@ -71,8 +81,13 @@ class Prior:
     def level(self) -> tuple[float, float]:
         """Mean and standard deviation, before the cut at zero."""
         values = self.samples.values / self.samples.scale
-        last = float(np.median(values[-3:]))
-        return last - self.settings.level_centre * self.spread, self.settings.level_width * self.spread
+        settings, latest = self.settings, float(values[-2:].mean())
+        if self.lowest_level < 0:
+            return latest, settings.level_width * self.spread
+        travel = float(latest - values[0]) / self.spread
+        share = np.interp(travel, [0, 1], [settings.level_width, settings.level_width_after_rise])
+        width = float(share) * latest + _LEAST_LEVEL_WIDTH * self.spread
+        return latest + width * travel * (settings.further_fall if travel < 0 else settings.further_rise), width
 
     @cached_property
     def start(self) -> tuple[float, float]:
@@ -87,14 +102,19 @@ class Prior:
             return self.settings.constant_noise * self.spread, self.settings.constant_noise_width
         return self.settings.proportional_noise, self.settings.proportional_noise_width
 
+    @cached_property
+    def _lean(self) -> Floats:
+        fast, waves = self.settings.lean_to_fast, self.settings.lean_to_waves * (self.order == 3)
+        return np.array([[fast], [waves], [fast]])[: self.order]
+
     def roots(self, z: Floats) -> tuple[Floats, Integers]:
         """Root coordinates and the number of complex pairs, from z of shape (dimension, draws).
 
-        Each rate is log-uniform over the region. The first two roots share a coordinate that runs from widely
+        Each rate has its place in the region on a logarithmic scale. The second root's place runs from widely
         split real rates, through critical damping at its middle, to the fastest wave.
         """
         low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
-        shares = ndtr(z[: self.order])
+        shares = ndtr(z[: self.order] * self.settings.root_width + self._lean)
         coordinates = low + (high - low) * shares
         if self.order == 1:
             return coordinates, np.zeros(z.shape[1], dtype=np.int64)
@@ -113,7 +133,7 @@ class Prior:
             wave = np.arcsinh(np.abs(coordinates[1]) / rate) / np.arcsinh(HIGHEST_FREQUENCY / rate)
             split = (coordinates[0] - coordinates[1]) / (high - coordinates[0] + 1e-9)
             shares[1] = (1 + np.where(pairs > 0, wave, split)) / 2
-        z: Floats = ndtri(np.clip(shares, _EDGE, 1 - _EDGE))
+        z: Floats = (ndtri(np.clip(shares, _EDGE, 1 - _EDGE)) - self._lean) / self.settings.root_width
         return z
 
     def lanes(self, z: Floats) -> Lanes:

@@ -17,7 +17,7 @@ from .weights import log_mean_exp, normalised
 
 # Simplest first. System noise frees the whole path, so it counts for more than an order does.
 MODEL_NAMES = ("M1", "M2", "M3", "M1S", "M2S", "M3S")
-CLOSE_ODDS = 10.0  # models whose evidence differs by less than this factor are not told apart
+CLOSE_ODDS = 3.0  # models whose evidence differs by less than this factor are not told apart
 
 _EFFECTIVE_DRAWS = 400
 _ROUGH_DRAWS = 30
