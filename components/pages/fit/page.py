@@ -8,6 +8,7 @@ from components.controls import bound
 from components.display import show_key_figures
 from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, settings
+from components.saving.controls import keep_mark_current
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import reason
@@ -47,6 +48,7 @@ def shown_models(analysis: Analysis, view: View) -> tuple[str, ...]:
 
 @st.fragment
 def _show_series(workspace: Workspace) -> None:
+    keep_mark_current(workspace)
     view, unit = workspace.view, workspace.dataset.unit
     analysis = workspace.analysis(view.series)
     shown = shown_models(analysis, view)

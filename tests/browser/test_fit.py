@@ -1,0 +1,118 @@
+"""The Fit page in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+ODD_LABEL = "A*02:100:01 <b>x</b> www.example.org a@b.org :smile: :material/home: $a$ -> ![i](i.png) #000001"
+
+
+def chart(page):
+    return page.locator(".st-key-fit-chart")
+
+
+def legend(page):
+    return chart(page).locator(".legendtext", has_text="NRMSE")
+
+
+def box_numbers(page):
+    """Each zoom box is numbered twice: on the curve and on its inset."""
+    return chart(page).locator(".annotation-text", has_text=re.compile(r"^\d$"))
+
+
+def choose(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")  # a list of several choices stays open
+
+
+def upload(page, files):
+    page.get_by_test_id("stSidebar").locator("input[type=file]").first.set_input_files(files)
+
+
+def drag(page, start, end):
+    """Between two points, given as shares of the main panel from its top left."""
+    area = chart(page).locator('.nsewdrag[data-subplot="xy"]').bounding_box()
+    start, end = ((area["x"] + x * area["width"], area["y"] + y * area["height"]) for x, y in (start, end))
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def test_from_a_real_file_to_a_dragged_zoom_box(page, settle, reference_data):
+    upload(page, reference_data / "covid_antibodies.csv")
+    for role, column in {
+        "Patient": "sample_id",
+        "Day after transplant": "dos",
+        "Value (MFI)": "ug_per_ml",
+    }.items():
+        choose(page, f"{role} column", column)
+        settle()
+    page.get_by_role("button", name="Read with these columns").click()
+    expect(page.get_by_text("Synthetic data")).to_have_count(0)
+    settle()
+    choose(page, "Patient", "920")
+    settle()
+    choose(page, "Antibody", "cov2_igm")
+    expect(page.get_by_role("heading", name=re.compile("cov2_igm fell from .* ug_per_ml"))).to_be_visible()
+
+    for order in (2, 1):
+        page.get_by_role("radio", name=f"Order {order}").click()
+        expect(legend(page)).to_have_text([re.compile(rf"M{order}: NRMSE 0\.\d{{3}}")])
+    settle()
+    expect(box_numbers(page)).to_have_count(4)
+    drag(page, (0.95, 0.99), (0.6, 0.8))
+    expect(box_numbers(page)).to_have_text(list("112233"))
+
+
+def test_it_opens_on_a_synthetic_patient_with_the_whole_chart_in_view(page, settle):
+    settle()
+    expect(page.get_by_role("heading", name=re.compile("fell from .* is settling near"))).to_be_in_viewport()
+    expect(page.get_by_test_id("stFileUploader").first).to_be_in_viewport()
+    expect(chart(page)).to_be_in_viewport(ratio=1)
+    expect(chart(page).get_by_text("Synthetic data")).to_be_visible()
+    assert chart(page).bounding_box()["height"] > 400
+    # Samples take the theme's text colour, through a placeholder that Streamlit fills in.
+    text_colour = page.get_by_role("heading").first.evaluate("heading => getComputedStyle(heading).color")
+    expect(chart(page).locator(".xy .point").last).to_have_css("fill", text_colour)
+
+
+def test_zoom_boxes_are_added_edited_removed_and_kept_for_their_series(page, settle):
+    settle()
+    for left, numbers in ((0.55, "112233"), (0.8, "11223344")):
+        drag(page, (left, 0.8), (left + 0.15, 0.95))
+        expect(box_numbers(page)).to_have_text(list(numbers))
+        settle()
+    expect(page.get_by_text("Four boxes is the most")).to_be_visible()
+
+    page.get_by_role("button", name="Zoom boxes").click()
+    page.get_by_role("button", name="Remove 1").click()
+    expect(box_numbers(page)).to_have_text(list("112233"))
+    settle()
+    last_day = page.get_by_role("spinbutton", name="To day, box 3")
+    last_day.fill("5")
+    last_day.press("Enter")
+    expect(page.get_by_text("the box was left as it was")).to_be_visible()
+    settle()
+    last_day.fill("200")
+    last_day.press("Enter")
+    expect(chart(page).locator(".x4tick").last).to_have_text("200")
+    page.keyboard.press("Escape")
+
+    for patient, numbers in (("DEMO-02", "1122"), ("DEMO-01", "112233")):
+        settle()
+        choose(page, "Patient", patient)
+        expect(box_numbers(page)).to_have_text(list(numbers))
+
+
+def test_users_text_is_drawn_as_typed(page):
+    rows = "".join(f"{ODD_LABEL},{ODD_LABEL},{day},{9000 // (day + 10)}\n" for day in range(0, 50, 10))
+    content = f"patient,antibody,day,mfi\n{rows}".encode()
+    upload(page, {"name": "dsa.csv", "mimeType": "text/csv", "buffer": content})
+    heading = page.get_by_role("heading", name="fell from 900")
+    expect(heading).to_contain_text(ODD_LABEL)
+    expect(heading.locator("a, img, b, .katex")).to_have_count(0)
+    expect(page.get_by_test_id("stMain").locator("strong", has_text=ODD_LABEL)).to_be_visible()
