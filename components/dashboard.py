@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from components.pages.cohort import show_cohort
 from components.pages.data import show_data
 from components.pages.fit import show_fit
 from components.pages.method import show_method
@@ -56,6 +57,7 @@ def main() -> None:
         st.Page(show_patients, title="All patients", url_path="patients"),
         st.Page(show_patient, title="Patient", url_path="patient"),
         st.Page(show_fit, title="Fit", url_path="fit", default=True),
+        st.Page(show_cohort, title="Cohort", url_path="cohort"),
         st.Page(show_hidden if hidden else show_data, title="Data", url_path="data"),
         st.Page(show_method, title="Method", url_path="method"),
     ]

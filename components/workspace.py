@@ -47,6 +47,11 @@ class View:
     by_class: bool = False
     by_date: bool = False
     early: bool = False
+    # The Cohort page.
+    falls_only: bool = False
+    group_by: str = ""  # if it is not one of the dataset's groupings, the first that is
+    compared_order: int | None = None  # None: the one recommended
+    typical: str | None = None  # positions among the series, such as "0 4 7"; None: those proposed
 
 
 class Memo:

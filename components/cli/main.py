@@ -12,6 +12,7 @@ COMMANDS = {
     "serve": ("serve", "open the dashboard"),
     "read": ("reading", "print the files as one tidy table"),
     "fit": ("fit", "fit every series"),
+    "cohort": ("cohort", "compare the models, and the groups, across all series"),
     "report": ("report", "write a patient's PDF report"),
     "warm-up": ("warm_up", "compile the numerical kernels now, not at the first fit"),
 }

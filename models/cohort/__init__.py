@@ -1,7 +1,7 @@
 """A cohort: each series is summarised alone, then the summaries are compared."""
 
 from .groups import GROUP_LEVEL, MOST_GROUPS, GroupComparison, QuantityComparison, compare_groups
-from .order import NEEDED_SHARE, OrderVote, order_needed, vote_on_order
+from .order import POOLED_ODDS, SHARE_AT_STAKE, OrderVote, order_needed, vote_on_order
 from .quantities import quantity_names
 from .rank_tests import RankTest
 from .summary import SIMULATIONS, Summary, least_squares_of, summarise
@@ -11,8 +11,9 @@ __all__ = [
     "GROUP_LEVEL",
     "LOO_LEVEL",
     "MOST_GROUPS",
-    "NEEDED_SHARE",
     "NRMSE_LEVEL",
+    "POOLED_ODDS",
+    "SHARE_AT_STAKE",
     "SIMULATIONS",
     "Contest",
     "GroupComparison",

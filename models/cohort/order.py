@@ -1,6 +1,8 @@
-"""The cohort's order, by a vote in which only clear evidence counts.
+"""The cohort's order, from the series' evidence pooled so that only clear evidence can raise it.
 
-Summing log evidence, or selecting by random effects, lets many near-ties add up to a higher order.
+Summing log evidence, or selecting by random effects, lets many near-ties add up to a higher order. A plain
+majority misses an order that most series are too noisy to show. So each order is put to a bet: that a fifth
+of the series need it, against none.
 """
 
 import math
@@ -10,38 +12,51 @@ from dataclasses import dataclass
 from ..analysis import ORDERS
 from ..bayes.selection import CLOSE_ODDS
 
-# Odds of k to 1 against a true model arise in at most 1 series in k. The vote asks for twice that.
-NEEDED_SHARE = 2 / CLOSE_ODDS
-_FEWEST_VOTES = 3
+Evidence = Mapping[str, float]  # one series' log evidence, by model
+
+SHARE_AT_STAKE = 0.2
+POOLED_ODDS = 3.0  # that an order must reach
+_HANDICAP = 2.0  # so that a dead heat counts against the higher order
+_HIGHEST_ODDS = 100.0  # so that one or two odd series cannot carry a cohort
 
 
 @dataclass(frozen=True)
 class OrderVote:
     votes: dict[int, int]  # series that need exactly this order
     able: dict[int, int]  # series with enough samples for it
-
-    def needing(self, order: int) -> int:
-        return sum(count for each, count in self.votes.items() if each >= order)
-
-    def quorum(self, order: int) -> int:
-        """Votes that an order takes. In a cohort of a few series, a majority is enough."""
-        majority = self.able[1] // 2 + 1
-        return min(max(math.ceil(NEEDED_SHARE * self.able[order] - 1e-9), _FEWEST_VOTES), majority)
+    log_odds: dict[int, float]  # pooled, for at least this order against any lower; from order 2
 
     @property
     def order(self) -> int:
-        return max(order for order in ORDERS if self.needing(order) >= self.quorum(order))
+        return max(
+            (order for order, odds in self.log_odds.items() if odds >= math.log(POOLED_ODDS)), default=1
+        )
 
 
-def order_needed(log_evidence: Mapping[str, float]) -> int:
+def order_needed(evidence: Evidence) -> int:
     """The lowest order, with or without system noise, whose evidence is close to the best."""
-    close = max(log_evidence.values()) - math.log(CLOSE_ODDS)
-    return min(int(name[1]) for name, value in log_evidence.items() if value >= close)
+    close = max(evidence.values()) - math.log(CLOSE_ODDS)
+    return min(int(name[1]) for name, value in evidence.items() if value >= close)
 
 
-def vote_on_order(log_evidences: Iterable[Mapping[str, float]]) -> OrderVote | None:
-    """From each series' log evidence by model. None when no series has any."""
-    weighed = [each for each in log_evidences if each]
+def vote_on_order(evidences: Iterable[Evidence]) -> OrderVote | None:
+    """None when no series has any evidence. A series has no say on an order that it cannot carry."""
+    weighed = [each for each in evidences if each]
+    if not weighed:
+        return None
     needed = [order_needed(each) for each in weighed]
-    able = {order: sum(f"M{order}" in each for each in weighed) for order in ORDERS}
-    return OrderVote({order: needed.count(order) for order in ORDERS}, able) if weighed else None
+    able = {order: [each for each in weighed if f"M{order}" in each] for order in ORDERS}
+    return OrderVote(
+        {order: needed.count(order) for order in ORDERS},
+        {order: len(able[order]) for order in ORDERS},
+        {order: sum(_log_support(each, order) for each in able[order]) for order in ORDERS[1:]},
+    )
+
+
+def _log_support(evidence: Evidence, order: int) -> float:
+    """Positive only if the series itself needs the order."""
+    higher = max(value for name, value in evidence.items() if int(name[1]) >= order)
+    lower = max(value for name, value in evidence.items() if int(name[1]) < order)
+    most = _HIGHEST_ODDS if order_needed(evidence) >= order else _HANDICAP
+    odds = math.exp(min(higher - lower, math.log(most))) / _HANDICAP
+    return math.log(1 - SHARE_AT_STAKE + SHARE_AT_STAKE * odds)

@@ -109,9 +109,9 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
-def _p(value: float | np.floating) -> float:
+def _p(value: float | np.floating | Floats) -> float:
     """SciPy gives NaN when every value is the same, which is no evidence of a difference."""
-    return 1.0 if math.isnan(value) else float(value)
+    return 1.0 if np.isnan(value) else float(value)
 
 
 def _hodges_lehmann(

@@ -51,7 +51,7 @@ class NonlinearFit:
             raise ValueError("days must be finite, and none before the first sample")
         powers = size ** np.arange(3.0)
         start = (self.initial[0] - self.settling_level) / size, self.initial[1] * region.gap / size
-        model = [*start, *(self.damping * powers * region.gap), *(self.stiffness * powers * region.gap**2)]
+        model = [*start, *(powers * region.gap * self.damping), *(powers * region.gap**2 * self.stiffness)]
         curve: Floats = self.settling_level + size * integrate(np.array([model]), times)[0, positions]
         return curve
 
@@ -126,12 +126,15 @@ class _Problem:
         return np.asarray(np.sum(self.residuals(points) ** 2, axis=1))
 
     def polish(self, start: Floats, evaluations: int) -> Floats:
+        def residuals(point: Floats) -> Floats:
+            return self.residuals(point[None]).ravel()
+
         def slopes(point: Floats) -> Floats:
             around = self.residuals(point + _STEP * np.eye(FREE_NUMBERS + 1, FREE_NUMBERS))
             return np.asarray((around[:-1] - around[-1]).T / _STEP)
 
         return scipy.optimize.least_squares(
-            lambda point: self.residuals(point[None])[0],
+            residuals,
             start.clip(self.low, self.high),
             slopes,
             bounds=(self.low, self.high),

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis import Analysis
-from ..bayes.selection import CLOSE_ODDS
 from ..best_fit import BestFits, Fit
 from ..series import Noise
 from .fitting import FREE_NUMBERS, LONGEST_SPAN, NonlinearFit, fit_nonlinear, weighted_residuals
 
 NEXT_MODELS = ("NM1", "NM2", "M4")  # in the order in which the procedure tries them
-CLEAR_LEAD = 2 * math.log(CLOSE_ODDS)  # in AICc
+CLEAR_LEAD = 2 * math.log(10)  # in AICc: Akaike weights of 10 to 1
 _EXACT = 1e-4  # of the largest value: smaller residuals tell no model from another
 
 

@@ -1,0 +1,58 @@
+"""`dsafit cohort`: the thesis's analysis, the cohort's order and the group tests."""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+from components.cli.fitting import add_fitting_options, settings_from, with_progress
+from components.cli.reading import add_reading_options, read_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_reading_options(parser)
+    add_fitting_options(parser)
+    group = parser.add_argument_group("cohort")
+    group.add_argument(
+        "--group-by",
+        metavar="NAME",
+        help="group (default), a column of the table of patients, 'HLA class', 'HLA locus' or antibody",
+    )
+    group.add_argument(
+        "--order", type=int, choices=[1, 2, 3], help="compare θ at this order, not at the one recommended"
+    )
+    group.add_argument("--falls-only", action="store_true", help="leave out series that do not fall")
+    group.add_argument("--out", type=Path, metavar="FOLDER", help="also write every table and figure there")
+    parser.add_argument("--json", action="store_true", help="print JSON, not tables")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    dataset = read_files(arguments)
+
+    # Only now, so that --help and a bad file do not wait for the numerical libraries.
+    from components.cohort import grouping, output
+    from components.cohort.study import assemble, compare, summarise_item
+    from components.workers import executor_for, map_in_batches
+    from models import Series
+
+    by = grouping.named(dataset, arguments.group_by) if arguments.group_by else grouping.GROUP
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+    settings = settings_from(arguments)
+    items = ((Series.of(*dataset.arrays(*key)), settings) for key in dataset.series)
+    with executor_for(arguments.jobs) as executor:
+        results = map_in_batches(partial(summarise_item, arguments.quick), items, executor)
+        study = assemble(
+            dataset, with_progress(results, len(dataset.series)), arguments.quick, arguments.falls_only
+        )
+    order, groups = arguments.order or study.order, None
+    if grouping.labels(dataset, by):
+        try:
+            groups = compare(study, by, order)
+        except ValueError as error:  # the rest of the study stands without them
+            print(f"dsafit: no group tests. {error}", file=sys.stderr)
+    print(output.as_json(study, groups) if arguments.json else output.as_text(study, groups))
+    if arguments.out:
+        from components.cohort.files import write_all
+
+        write_all(arguments.out, study, groups, order)

@@ -1,0 +1,137 @@
+"""What the comparison of groups shows, in plain text."""
+
+import statistics
+
+from components.cohort.findings import p_value
+from components.cohort.study import Groups, Study
+from components.wording import numbers
+from models.cohort import GROUP_LEVEL, QuantityComparison, RankTest
+
+BY_GENERATOR = (
+    "The group differences in this synthetic cohort were put there by the generator: its AMR series fall "
+    "faster, oscillate more quickly and are noisier. They say nothing about real patients."
+)
+NOT_CAUSAL = "A difference describes these groups. Treatment confounds it, and it predicts no outcome."
+TESTS = {
+    "rank-sum": "Wilcoxon rank-sum test",
+    "signed-rank": "Wilcoxon signed-rank test",
+    "Kruskal-Wallis": "Kruskal–Wallis test",
+    "within-patient ranks": "Friedman test, extended to patients who lack some groups",
+}
+_NAMES = {
+    "dissipation_rate": "Dissipation rate",
+    "frequency": "Frequency",
+    "settling_level": "Settling level",
+    "time_to_halve": "Time to halve",
+    "noise": "Noise",
+}
+_PER_DAY = ("", "day", "day²", "day³")
+
+
+def name_of(quantity: str) -> str:
+    return _NAMES.get(quantity) or quantity.replace("theta", "θ")
+
+
+def unit_of(quantity: str, order: int, unit: str) -> str:
+    units = {f"theta{index}": f"per {_PER_DAY[order + 1 - index]}" for index in range(1, order + 1)}
+    units |= {"theta0": f"{unit} per {_PER_DAY[order]}", "dissipation_rate": "per day", "noise": "% of level"}
+    return (units | {"frequency": "radians a day", "settling_level": unit, "time_to_halve": "days"})[quantity]
+
+
+def title_of(quantity: str, order: int, unit: str) -> str:
+    return f"{name_of(quantity)} ({unit_of(quantity, order, unit)})"
+
+
+def headline(groups: Groups) -> str:
+    found = groups.comparison.quantities
+    names = list(groups.comparison.patients)
+    who = " and ".join(names) if len(names) == 2 else f"The {len(names)} groups"
+    who = f"{groups.by}: {who}" if groups.by != "Group" else who
+    tested = [each for each in found if each.test.p is not None]
+    differing = [name_of(each.quantity).lower() for each in found if each.differs]
+    if not tested:
+        return f"{who} cannot be compared: too few patients determine any quantity."
+    if not differing:
+        return f"{who} show no significant difference in the {len(tested)} quantities that could be tested."
+    return f"{who} differ in {numbers.listed(differing)}."
+
+
+def design(study: Study, groups: Groups) -> str:
+    comparison = groups.comparison
+    sizes = [
+        f"{name}: {comparison.series[name]:,} series from {numbers.counted(count, 'patient')}"
+        for name, count in comparison.patients.items()
+    ]
+    text = "; ".join(sizes) + "."
+    if unlabelled := len(study.included) - len(groups.labels):
+        text += f" In no group: {unlabelled:,} series."
+    shared = numbers.counted(comparison.shared_patients, "patient")
+    if comparison.within_patient:
+        text += f" The groups share {shared}, so the tests are within patients and use only those."
+    elif comparison.shared_patients:
+        text += f" The tests set aside {shared} in more than one group."
+    return text
+
+
+def method(groups: Groups) -> str:
+    comparison = groups.comparison
+    pairs = " Each two groups were then compared by Wilcoxon's tests." if len(comparison.patients) > 2 else ""
+    return (
+        "Groups were compared on each patient's median, by the two-sided "
+        f"{TESTS[comparison.quantities[0].test.method]}.{pairs} P values were adjusted by Holm's method and "
+        f"judged at {GROUP_LEVEL}. Effects are the Hodges–Lehmann difference, with its unadjusted 95% "
+        "interval, and the rank-biserial correlation r. θ, dissipation rate and frequency are those of "
+        f"order {comparison.order} in every series; settling level, time to halve and noise are those of "
+        "each series' own best model. A series that did not determine a quantity was counted, and left out "
+        "of that test."
+    )
+
+
+def median_of(found: QuantityComparison, group: str) -> float | None:
+    return statistics.median(found.medians[group].values()) if found.medians[group] else None
+
+
+def results_table(groups: Groups, unit: str) -> list[dict[str, str]]:
+    rows = []
+    for found in groups.comparison.quantities:
+        medians = (median_of(found, group) for group in found.medians)
+        row = {
+            "Quantity": title_of(found.quantity, groups.comparison.order, unit),
+            "Medians": " / ".join("–" if each is None else numbers.number(each) for each in medians),
+            "Patients": _counts(found.test.n),
+            "Series not determined": _counts(found.undetermined),
+        }
+        rows.append(row | ({} if found.pairs else _effects(found.test)) | _p_values(found.test))
+    return rows
+
+
+def pairs_table(groups: Groups, unit: str) -> list[dict[str, str]]:
+    return [
+        {
+            "Quantity": title_of(found.quantity, groups.comparison.order, unit),
+            "Groups": " / ".join(pair.n),
+            "Test": pair.method,
+            "Patients": _counts(pair.n),
+        }
+        | _effects(pair)
+        | _p_values(pair)
+        for found in groups.comparison.quantities
+        for pair in found.pairs
+        if pair.p is not None
+    ]
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return " / ".join(f"{count:,}" for count in counts.values())
+
+
+def _effects(test: RankTest) -> dict[str, str]:
+    shift = "–" if test.shift is None else numbers.number(test.shift, 2)
+    if test.interval:
+        shift += " ({} to {})".format(*(numbers.number(end, 2) for end in test.interval))
+    effect = "–" if test.rank_biserial is None else f"{test.rank_biserial:.2f}".replace("-", "−")
+    return {"Difference (95% interval)": shift, "r": effect}
+
+
+def _p_values(test: RankTest) -> dict[str, str]:
+    return {"p": p_value(test.p), "Adjusted p": "too few" if test.p is None else p_value(test.p_adjusted)}

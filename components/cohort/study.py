@@ -1,0 +1,92 @@
+"""A dataset's series with their summaries, and those that were left out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import data
+from components.cohort.grouping import labels
+from components.wording import numbers
+from components.workers import Failure
+from models import Series, Settings, Verdict, days_needed
+from models.cohort import (
+    GroupComparison,
+    OrderVote,
+    Summary,
+    ThesisAnalysis,
+    compare_groups,
+    summarise,
+    thesis_analysis,
+    vote_on_order,
+)
+
+Key = tuple[str, str]  # patient, antibody
+Item = tuple[Series, Settings]
+THESIS_ORDER = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    dataset: data.Dataset
+    included: dict[Key, Summary]
+    left_out: dict[Key, str]  # with the reason
+    quick: bool
+    falls_only: bool
+
+    @cached_property
+    def thesis(self) -> ThesisAnalysis:
+        return thesis_analysis(self.included.values())
+
+    @cached_property
+    def vote(self) -> OrderVote | None:
+        return vote_on_order(summary.log_evidence for summary in self.included.values())
+
+    @cached_property
+    def patients(self) -> int:
+        return len({patient for patient, _ in self.included})
+
+    @property
+    def order(self) -> int:
+        """At which θ are compared by default: the evidence's, or without it the thesis's."""
+        return self.vote.order if self.vote else THESIS_ORDER
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    by: str
+    labels: dict[Key, str]  # of the included series that have one
+    comparison: GroupComparison
+
+
+def summarise_item(quick: bool, item: Item) -> Summary:
+    """The work that goes to the worker processes."""
+    return summarise(*item, quick=quick)
+
+
+def assemble(
+    dataset: data.Dataset, results: Iterable[Summary | Failure], quick: bool, falls_only: bool = False
+) -> Study:
+    """`results` are in the order of the dataset's series."""
+    included, left_out = {}, {}
+    for key, result in zip(dataset.series, results, strict=True):
+        if isinstance(result, Failure):
+            left_out[key] = f"The fit failed. {result.reason}"
+        elif not result.analysis.fits:
+            left_out[key] = too_short(result, 1)
+        elif falls_only and Verdict.NO_FALL in result.analysis.verdicts:
+            left_out[key] = "It does not fall by over 25%."
+        else:
+            included[key] = result
+    return Study(dataset, included, left_out, quick, falls_only)
+
+
+def too_short(summary: Summary, order: int) -> str:
+    days = numbers.counted(summary.analysis.samples.distinct_days, "day")
+    return f"Too few samples: {days} in the window, and M{order} needs {days_needed(order)}."
+
+
+def compare(study: Study, by: str, order: int) -> Groups:
+    """ValueError if the included series fall into too few groups or too many."""
+    named = {key: label for key, label in labels(study.dataset, by).items() if key in study.included}
+    members = ((key[0], label, study.included[key].quantities.get(order, {})) for key, label in named.items())
+    return Groups(by, named, compare_groups(members, order))

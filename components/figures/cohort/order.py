@@ -1,0 +1,38 @@
+"""The thesis's Fig. 4.4, and its counterparts for leave-one-out error and system noise."""
+
+from components.cohort import findings
+from components.cohort.study import Study
+from components.figures.cohort.boxes import Box, box_plot
+from components.figures.cohort.sheet import Sheet, Tile
+from components.figures.style import BLUE, GREY, MODEL_PENS
+
+GAIN = "NRMSE(M2) − NRMSE(M3)"
+
+
+def order_sheet(study: Study) -> Sheet:
+    thesis, tiles = study.thesis, []
+
+    def names(model: str) -> list[str]:
+        return [" ".join(key) for key, summary in study.included.items() if model in summary.nrmse]
+
+    if thesis.nrmse.test.n:
+        boxes = [Box("Observed", thesis.nrmse.gains, BLUE, names=names("M3"))]
+        if thesis.gains_under_m2.size:
+            boxes.append(Box("If M2 were true", thesis.gains_under_m2, GREY, "diamond"))
+        plot = box_plot(boxes, GAIN, "Box plot of each series' gain in NRMSE from M2 to M3", zero_line=True)
+        tiles.append(Tile("M3's gain in fit", plot, findings.nrmse_finding(study)))
+    if thesis.loo.test.n:
+        boxes = [Box("Observed", thesis.loo.gains, BLUE, names=names("M3"))]
+        description = "Box plot of each series' gain in leave-one-out error from M2 to M3"
+        plot = box_plot(boxes, "Leave-one-out NRMSE, M2 − M3", description, zero_line=True)
+        tiles.append(Tile("M3's gain in prediction", plot, findings.loo_finding(study)))
+    boxes = [
+        Box(model, leads, MODEL_PENS[model].colour, names=names(model))
+        for model, leads in thesis.free_energy_leads.items()
+        if leads.size
+    ]
+    if boxes:
+        description = "Box plots of each series' free energy without system noise, less that with it"
+        plot = box_plot(boxes, "Free energy, without − with", description, zero_line=True)
+        tiles.append(Tile("System noise against none", plot, findings.system_noise_finding(study)))
+    return Sheet("Model order", tuple(tiles), 3, 2.9)

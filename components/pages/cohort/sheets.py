@@ -1,0 +1,17 @@
+"""Puts a figure of several plots on the page."""
+
+import streamlit as st
+
+from components import escaping
+from components.chart import show_plot
+from components.figures.cohort.sheet import Sheet
+
+
+def show_sheet(sheet: Sheet, height: int, narrowest: int = 280) -> None:
+    with st.grid(sheet.columns, min_column_width=narrowest, gap="small"):
+        for index, (title, plot, note) in enumerate(sheet.tiles):
+            with st.container(gap=None):
+                st.markdown(f"**{escaping.markdown(title)}**")
+                show_plot(plot, f"{sheet.title}-{index}", height)
+                if note:
+                    st.markdown(f":small[{escaping.markdown(note)}]")
