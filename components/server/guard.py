@@ -11,8 +11,8 @@ from starlette.websockets import WebSocketClose
 from components.server.settings import HOW_TO_SET_UP_SIGN_IN, is_loopback
 
 HEALTH_PATH = "/_stcore/health"
-# The gate's word to the page; config.toml maps these into `st.user`. A browser's own are dropped.
-USER_HEADER, SIGN_OUT_HEADER = "x-dsafit-user", "x-dsafit-sign-out"
+# The gate's word to the page; config.toml maps the first into `st.user`. A browser's own are dropped.
+USER_HEADER, LOGIN_END_HEADER = "x-dsafit-user", "x-dsafit-login-end"
 FORWARDING_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 CONTENT_POLICY = {
     "default-src": "'self'",
@@ -69,7 +69,7 @@ class Guard:
             await refuse(scope, receive, send_with_headers, 403, reason)
         else:
             request_headers = MutableHeaders(scope=scope)
-            del request_headers[USER_HEADER], request_headers[SIGN_OUT_HEADER]
+            del request_headers[USER_HEADER], request_headers[LOGIN_END_HEADER]
             await self.app(scope, receive, send_with_headers)
 
     def _objection(self, scope: Scope) -> str | None:

@@ -1,6 +1,8 @@
 """What a page may ask of the server: who its user is, and that user's share of the worker processes."""
 
 import html
+import math
+import time
 from concurrent.futures import Executor
 from contextvars import ContextVar
 from urllib.parse import unquote
@@ -8,8 +10,12 @@ from urllib.parse import unquote
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from components.server.guard import LOGIN_END_HEADER
 from components.server.log import hide_text_of_warnings
+from components.server.sign_in.login import SIGN_OUT_PATH
 from components.workers import WorkerPool, give_way_to_the_server
+
+WARNING_MINUTES = 30
 
 # Follows a request onto the thread that makes a download when it is clicked, where `st.user` is empty.
 requesting_user: ContextVar[str | None] = ContextVar("requesting_user", default=None)
@@ -25,11 +31,22 @@ def current_user() -> str | None:
 
 
 def show_account() -> None:
-    """Who is signed in, and the way out. A link in Markdown would open another tab."""
-    if user := current_user():
-        path = st.user.get("sign_out")
-        way_out = f' · <a href="{path}">Sign out</a>' if path else ""
-        st.html(f"<small>Signed in as {html.escape(user)}{way_out}</small>")
+    """Who is signed in, and, unless a proxy signed them in, the way out and the time left."""
+    if not (user := current_user()):
+        return
+    ends = st.context.headers.get(LOGIN_END_HEADER)
+    # A link in Markdown would open another tab.
+    way_out = f' · <a href="{SIGN_OUT_PATH}" style="color: inherit; white-space: nowrap">Sign out</a>'
+    st.html(f"<small>{html.escape(user)}{way_out if ends else ''}</small>")
+    if ends:
+        _warn_before(float(ends))
+
+
+@st.fragment(run_every=60)
+def _warn_before(end: float) -> None:
+    minutes = math.ceil((end - time.time()) / 60)
+    if minutes <= WARNING_MINUTES:
+        st.warning(f"Your sign-in ends within {minutes} min. Save your work, then sign out and in again.")
 
 
 def shared_executor() -> Executor | None:

@@ -95,7 +95,7 @@ def test_a_user_signs_in_works_and_signs_out(browser, tmp_path):
         page.locator("input[name=sub]").fill("ann")
         page.locator("input[name=sub]").press("Enter")
         page.locator(".js-plotly-plot").first.wait_for(timeout=180_000)
-        expect(page.get_by_text("Signed in as Ann@hospital.example")).to_be_visible()
+        expect(page.get_by_text("Ann@hospital.example")).to_be_visible()
         (cookie,) = [cookie for cookie in context.cookies() if cookie["name"] == "__Host-dsafit"]
         assert cookie["secure"] and cookie["httpOnly"]
 

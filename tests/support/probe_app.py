@@ -7,7 +7,7 @@ import warnings
 
 import streamlit as st
 
-from components.server.users import current_user, shared_executor
+from components.server.users import current_user, shared_executor, show_account
 from components.server.wiring import server_options
 
 
@@ -16,6 +16,7 @@ class Held(str):
 
 
 def main():
+    show_account()
     wish = st.query_params.get("wish")
     if "keep" in st.query_params:
         st.session_state.held = Held(st.query_params["keep"])

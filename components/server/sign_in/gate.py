@@ -12,12 +12,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from components.server.downloads import belongs_to_another
-from components.server.guard import HEALTH_PATH, SIGN_OUT_HEADER, USER_HEADER, refuse
+from components.server.guard import HEALTH_PATH, LOGIN_END_HEADER, USER_HEADER, refuse
 from components.server.log import log
 from components.server.settings import Proxy, SignIn
 from components.server.sign_in.login import (
     SIGN_IN_PATH,
-    SIGN_OUT_PATH,
     SIGNED_OUT_PATH,
     IdentitySource,
     Login,
@@ -49,8 +48,8 @@ class Gate:
         elif belongs_to_another(scope["path"], login.user):
             await refuse(scope, receive, send, 404, "File not found")
         else:
-            sign_out = SIGN_OUT_PATH if self.source.pages else ""
-            MutableHeaders(scope=scope).update({USER_HEADER: quote(login.user), SIGN_OUT_HEADER: sign_out})
+            end = str(login.expires) if self.source.pages else ""
+            MutableHeaders(scope=scope).update({USER_HEADER: quote(login.user), LOGIN_END_HEADER: end})
             requesting_user.set(login.user)
             if scope["type"] == "websocket":
                 log.info("connected user=%r", login.user)

@@ -82,6 +82,7 @@ def test_a_listed_user_or_a_member_of_a_listed_group_gets_in(server, client, nam
     assert client.get("/_stcore/metrics").status_code == 200
     with open_tab(server, cookie_of(client)) as tab:
         assert f"user={user}" in tab.run()
+    assert not tab.shown("alert")
     assert f"signed in user='{user}'" in server.log
 
 
@@ -115,13 +116,15 @@ def test_signing_out_ends_the_login_and_its_open_tabs(server, client, guarded_pa
 
 
 def test_a_login_expires_even_in_an_open_tab(start, guarded_paths):
-    with start(DSAFIT_SESSION_MINUTES="0.05") as server, http_client(server) as client:
+    with start(DSAFIT_SESSION_MINUTES="0.1") as server, http_client(server) as client:
         sign_in(client, "ann")
         with suppress(InvalidStatus), open_tab(server, cookie_of(client)):
             pass  # waits for the server's imports, which may outlast a login this short
         client.cookies.clear()
         sign_in(client, "ann")
         with open_tab(server, cookie_of(client)) as tab:
+            tab.run()
+            assert "ends within 1 min" in tab.shown("alert")[0].body
             assert_sent_away(tab)
         assert_shut_out(server, guarded_paths, cookie_of(client))
 

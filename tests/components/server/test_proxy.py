@@ -31,6 +31,7 @@ def test_the_page_and_the_log_get_the_proxys_word_and_no_other(proxied, as_user)
     headers = as_user("bob") | {"X-Forwarded-Groups": "porters, lab", "X-Dsafit-User": "ann"}
     with open_tab(proxied, headers) as tab:
         assert "user=bob" in tab.run()
+    assert "Sign out" not in tab.shown("html")[0].body
     assert "connected user='bob'" in proxied.log
 
 
