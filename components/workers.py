@@ -1,6 +1,7 @@
 """Work on many items through any `concurrent.futures.Executor`, and a pool of processes that is one."""
 
 import os
+import signal
 import threading
 import weakref
 from collections import deque
@@ -201,7 +202,10 @@ class WorkerPool:
         future, call = task
         try:
             process = process or ProcessPoolExecutor(
-                1, timeout=IDLE_SECONDS, initializer=self._prepare_worker, env=ONE_THREAD
+                1,
+                timeout=IDLE_SECONDS,
+                initializer=partial(_start_worker, self._prepare_worker),
+                env=ONE_THREAD,
             )
             future.set_result(process.submit(call).result())
         except BaseException as error:
@@ -209,6 +213,12 @@ class WorkerPool:
             if isinstance(error, BrokenExecutor):
                 return None
         return process
+
+
+def _start_worker(prepare: Callable[[], None] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then closes the pool
+    if prepare:
+        prepare()
 
 
 class _Share(Executor):

@@ -36,6 +36,10 @@ def test_a_worker_has_one_blas_thread(pool):
     assert pool.executor().submit(lambda: os.environ["OPENBLAS_NUM_THREADS"]).result() == "1"
 
 
+def test_a_worker_leaves_ctrl_c_to_its_parent(pool):
+    assert pool.executor().submit(signal.raise_signal, signal.SIGINT).exception() is None
+
+
 def test_any_executor_serves_and_items_are_read_only_a_little_ahead():
     endless = itertools.count()
     with ThreadPoolExecutor(2) as executor:
