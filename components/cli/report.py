@@ -1,7 +1,6 @@
 """`dsafit report`: a patient's PDF report."""
 
 import argparse
-import io
 import math
 import sys
 from collections.abc import Iterator
@@ -65,15 +64,15 @@ def run(arguments: argparse.Namespace) -> None:
 
     # Only now, so that --help and a bad file do not wait for the numerical libraries.
     from components.clinic.disguise import disguise
-    from components.report import write_report
+    from components.report import joint_report_pdf, report_pdf
 
     keys = [key for key in dataset.series if arguments.patient in (None, key[0])]
     if arguments.hide_identifiers:
         dataset, renamed = disguise(dataset)
         keys = [renamed[key] for key in keys]
-    finished = io.BytesIO()  # a run that fails leaves an earlier report as it was
-    write_report(_chapters(dataset, list(dict.fromkeys(patient for patient, _ in keys)), arguments), finished)
-    out.write_bytes(finished.getbuffer())
+    patients = list(dict.fromkeys(patient for patient, _ in keys))
+    chapters = _chapters(dataset, patients, arguments)
+    out.write_bytes(joint_report_pdf(chapters) if len(patients) > 1 else report_pdf(*chapters))
 
 
 def _chapters(

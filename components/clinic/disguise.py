@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
 import data
@@ -32,7 +33,8 @@ def disguise(dataset: data.Dataset) -> tuple[data.Dataset, dict[SeriesKey, Serie
         "dilution": _aliases(samples["dilution"], "Dilution", _DILUTION.fullmatch),
     }
     shown = samples[["day", "mfi", "limit", "basis"]].assign(
-        date=pd.NaT, **{column: samples[column].map(aliases) for column, aliases in names.items()}
+        date=np.datetime64("NaT", "s"),
+        **{column: samples[column].map(aliases) for column, aliases in names.items()},
     )
     facts = pd.DataFrame(
         {

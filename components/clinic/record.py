@@ -68,7 +68,14 @@ class Record:
 
     @property
     def assay_changes(self) -> list[AssayChange]:
-        return sorted({change for each in self.antibodies for change in each.assay_changes})
+        """Each once, though antibodies sampled on different days meet it on different days."""
+        found: list[AssayChange] = []
+        in_force: set[tuple[str, str, str]] = set()
+        for change in sorted(change for each in self.antibodies for change in each.assay_changes):
+            if change[1:] not in in_force:
+                found.append(change)
+                in_force = {each for each in in_force if (each[0], each[2]) != change[1:3]} | {change[1:]}
+        return found
 
     def date_of(self, day: float) -> datetime | None:
         try:

@@ -40,7 +40,7 @@ TOTAL_PENS = {
     "II": (Pen(VERMILION, (14, 4), 3.0), Pen(VERMILION, (8, 3, 2, 3), 1.8)),
     "": (Pen(GREEN, (6, 3), 3.0), Pen(GREEN, (2, 6), 1.8)),
 }
-LANE_HEIGHT = 0.075  # of the values' own height
+LANE_HEIGHT = 0.085  # of the values' own height
 
 
 def timeline_plot(
@@ -83,7 +83,7 @@ def timeline_plot(
     for kind, height in heights.items():
         own = [(day, text) for each, day, text in marks if each == kind]
         notes = tuple(f"{_shortened(text)} ({wording.when(record, day)})" for day, text in own)
-        layers.append(Curve("", across, np.full(2, height), Pen(GREY, (), 0.4)))
+        layers.append(Curve("", across, np.full(2, height), Pen(GREY, (1, 3), 0.7)))
         on = np.array([day for day, _ in own])
         layers.append(Points("", on, np.full(on.size, height), INK, LANES[kind][1], size=9.5, notes=notes))
     what = "The highest and the summed level by HLA class" if by_class else "Each antibody's samples"
@@ -136,7 +136,8 @@ def _totals(record: Record) -> Iterator[Layer]:
 
 
 def _samples(record: Record, name: str, series: Series, hollow: Mask, why: str, pen: Pen) -> Iterator[Points]:
-    markers: dict[int, Marker] = {MEASURED: "circle"} | {code: marker for code, marker, _ in KINDS}
+    markers: dict[int, Marker] = {code: marker for code, marker, _ in KINDS}
+    markers[MEASURED] = "circle"
     size = 6.5 if len(series) <= CROWD and pen is not OTHERS_PEN else 3.5
     for is_hollow in (True, False):
         for limit, marker in markers.items():

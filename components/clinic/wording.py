@@ -88,8 +88,10 @@ def settling_level(antibody: Antibody, outlook: Outlook | None) -> Estimate | st
     if outlook is None:
         return "not fitted here"
     analysis, level = outlook.analysis, outlook.settling
-    if antibody.history.rise or Verdict.RISING_AGAIN in analysis.verdicts:
+    if antibody.history.rise:
         return "the samples are rising"
+    if Verdict.RISING_AGAIN in analysis.verdicts:
+        return "it rose again after its fall"
     if level is None:
         return "best fits only" if analysis.fits else "too few samples to fit"
     if Verdict.NO_FALL in analysis.verdicts:
@@ -141,10 +143,8 @@ def _change(antibody: Antibody, change: Change | None) -> tuple[str, str] | None
 
 def _newest(outlook: Outlook | None) -> tuple[str, str]:
     if outlook is None or outlook.expected is None:
-        return (
-            "No forecast",
-            "too few earlier samples" if outlook and not outlook.analysis.assessments else "",
-        )
+        tried = outlook and (outlook.analysis.assessments or not outlook.analysis.fits)
+        return "No forecast", "too few earlier samples" if tried else ""
     finding = "Above forecast" if outlook.above_forecast else "Not above forecast"
     return finding, f"expected {numbers.interval(outlook.expected)}"
 

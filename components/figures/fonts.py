@@ -35,6 +35,8 @@ def lettering(text: str) -> Lettering:
         if not wanted:
             break
     spelt = "".join(f"[U+{ord(letter):04X}]" if letter in wanted else letter for letter in line)
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line):
+        spelt = f"\N{LEFT-TO-RIGHT MARK}{spelt}"  # or a name in Arabic would turn the whole line around
     return Lettering(spelt, families, frozenset(wanted))
 
 

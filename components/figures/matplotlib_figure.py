@@ -56,11 +56,7 @@ def to_bytes(figure: Figure, file_format: Format) -> bytes:
     file = io.BytesIO()
     with DRAWING:
         if file_format == "pdf":
-            write_pdf(
-                [figure],
-                file,
-                truetype=all(text.get_fontfamily() == [BUNDLED] for text in figure.findobj(Text)),
-            )
+            write_pdf([figure], file)
         else:
             figure.savefig(
                 file, format=file_format, dpi=300, metadata={"Date": None} if file_format == "svg" else {}
@@ -68,11 +64,13 @@ def to_bytes(figure: Figure, file_format: Format) -> bytes:
     return file.getvalue()
 
 
-def write_pdf(pages: Iterable[Figure], file: BinaryIO, title: str = "", *, truetype: bool = False) -> None:
-    """Pages are taken one at a time. The file holds no date, so the same figures give the same bytes.
-
-    Journals ask for `truetype`, but Matplotlib then labels every font so, and most Asian ones are not.
-    """
+def write_pdf(pages: Iterable[Figure], file: BinaryIO, title: str = "") -> None:
+    """A generator's pages are taken one at a time. The file holds no date, so it is the same each time."""
+    # Journals ask for TrueType, but Matplotlib then labels every font so, and most Asian ones are not.
+    # Type 3 suits any font, so it is used unless all the text can be seen to need no other.
+    truetype = isinstance(pages, list) and all(
+        text.get_fontfamily() == [BUNDLED] for page in pages for text in page.findobj(Text)
+    )
     with (
         DRAWING,
         matplotlib.rc_context({"pdf.fonttype": 42 if truetype else 3}),

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import BinaryIO
 
 from matplotlib.figure import Figure
 
@@ -21,6 +20,7 @@ from components.wording import numbers
 from components.wording.terms import TERMS
 from models import Course
 
+PDF_TITLE = "dsafit report"  # no patient, since viewers keep titles in their history
 _HIGH = (Course.SUSTAINED, Course.RISE_TO_SUSTAINED)
 
 
@@ -36,14 +36,17 @@ class Chapter:
 
 def report_pdf(chapter: Chapter) -> bytes:
     file = io.BytesIO()
-    write_report([chapter], file)
+    with DRAWING:
+        write_pdf(_pages(chapter), file, PDF_TITLE)
     return file.getvalue()
 
 
-def write_report(chapters: Iterable[Chapter], file: BinaryIO) -> None:
+def joint_report_pdf(chapters: Iterable[Chapter]) -> bytes:
     """Each patient starts on a new page and has their own page numbers. One at a time is in memory."""
+    file = io.BytesIO()
     with DRAWING:
-        write_pdf((page for chapter in chapters for page in _pages(chapter)), file, title="dsafit report")
+        write_pdf((page for chapter in chapters for page in _pages(chapter)), file, PDF_TITLE)
+    return file.getvalue()
 
 
 def _pages(chapter: Chapter) -> list[Figure]:
@@ -78,7 +81,7 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
     add_key_figures(sheets, wording.class_figures(record))
 
     sheets.heading("Timeline", 240)
-    sheets.plot(timeline_plot(record), 240)
+    sheets.plot(timeline_plot(record), 280)
     sheets.paragraph(wording.timeline_note(record, by_class=False), SMALL)
     rows = []
     for antibody, cells in zip(record.antibodies, wording.antibody_table(record, outlooks), strict=True):
@@ -98,8 +101,8 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
     sheets.table(rows)
 
     if len(record.antibodies) > len(record.totals):
-        sheets.heading("Highest and sum by class", 220)
-        sheets.plot(timeline_plot(record, by_class=True), 220)
+        sheets.heading("Highest and sum by class", 280)
+        sheets.plot(timeline_plot(record, by_class=True), 280)
         sheets.paragraph(wording.timeline_note(record, by_class=True), SMALL)
     if events := wording.event_table(record):
         sheets.heading("Events and assay changes")
@@ -108,7 +111,7 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
 
 def _add_settings(sheets: Sheets, record: Record) -> None:
     cutoff, saturation = (f"{numbers.number(level, 6)} {record.unit}" for level in record.levels)
-    sheets.heading("Settings and terms", 120)
+    sheets.heading("Settings and terms", 235)
     sheets.paragraph(
         f"Made by dsafit {version()}, with a cut-off of {cutoff} and saturation from {saturation}. "
         "The rule that names a course is dsafit's own. "

@@ -14,7 +14,7 @@ from components.wording.summary import KeyFigure, headline, key_figures, sample_
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from models import Analysis
 
-PLOT_HEIGHT = 225.0
+PLOT_HEIGHT = 270.0
 COMPARED = ("Model", "Can describe", "NRMSE", "Leave-one-out NRMSE", "Probability")
 
 

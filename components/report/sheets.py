@@ -17,7 +17,7 @@ from components.figures.plot import Frame, Plot
 WIDTH, HEIGHT = 595.28, 841.89
 MARGIN, TOP, BOTTOM = 46.0, 62.0, 790.0
 TEXT_WIDTH = WIDTH - 2 * MARGIN
-CELL_GAP, ROW_PADDING = 8.0, 2.5
+CELL_GAP, ROW_PADDING, MOST_SLACK = 8.0, 2.5, 55.0
 
 
 class Style(NamedTuple):
@@ -102,19 +102,20 @@ class Sheets:
     def _column_widths(self, rows: Sequence[Sequence[Cell]]) -> list[float]:
         """The narrowest columns get all that they ask for, and the others share what is left."""
         asked = [
-            CELL_GAP + 1 + max(self._width(*text) for cell in column for text in cell)
+            CELL_GAP
+            + 1
+            + max(
+                sum(self._width(word, style) for word in _words(text))
+                for cell in column
+                for text, style in cell
+            )
             for column in zip(*rows, strict=True)
         ]
         widths, room = list(asked), TEXT_WIDTH
         for done, index in enumerate(sorted(range(len(asked)), key=asked.__getitem__)):
             widths[index] = min(asked[index], room / (len(asked) - done))
             room -= widths[index]
-        widest = max(range(len(asked)), key=asked.__getitem__)
-        return (
-            [width + room * (index == widest) for index, width in enumerate(widths)]
-            if len(asked) < 4
-            else [width + room / len(asked) for width in widths]
-        )
+        return [width + min(room / len(widths), MOST_SLACK) for width in widths]
 
     def _lines(self, cells: Sequence[Cell], widths: Sequence[float]) -> list[list[tuple[str, Style]]]:
         return [
@@ -138,7 +139,7 @@ class Sheets:
         """Breaks between words, and inside one only if it is wider than a line."""
         self.missing |= lettering(text).missing
         line, used = "", 0.0
-        for word in re.findall(r"\S+\s*", text):
+        for word in _words(text):
             for piece in [word] if self._width(word.rstrip(), style) <= width else word:
                 if line and used + self._width(piece.rstrip(), style) > width:
                     yield line
@@ -156,7 +157,7 @@ class Sheets:
                 if letters.text
                 else 0
             )
-            self._widths[text, style] = width + 0.42 * style.size * text[-1:].isspace()
+            self._widths[text, style] = width + 0.36 * style.size * text[-1:].isspace()
         return self._widths[text, style]
 
     @staticmethod
@@ -178,6 +179,11 @@ class Sheets:
         page.add_artist(
             Line2D([MARGIN / WIDTH, 1 - MARGIN / WIDTH], [1 - y / HEIGHT] * 2, color=colour, lw=0.4)
         )
+
+
+def _words(text: str) -> list[str]:
+    """Each with the space after it. "day 12" stays on one line."""
+    return re.findall(r"(?:day )?\S+\s*", text)
 
 
 def _height(columns: list[list[tuple[str, Style]]]) -> float:

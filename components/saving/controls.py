@@ -9,7 +9,7 @@ from components import escaping
 from components.controls import bound
 from components.reading.attempt import discard
 from components.saving.anonymous import anonymous_work
-from components.saving.file import reopen, save
+from components.saving.file import reopen_in, save
 from components.workspace import Workspace
 
 HIDING = (
@@ -35,9 +35,11 @@ def show_session_controls(workspace: Workspace) -> None:
                 st.badge("Unsaved work", color="orange")
         switch = bound("hide-identifiers", workspace.identifiers_hidden, workspace.hide_identifiers)
         st.toggle("Hide identifiers", help=HIDING, **switch)
-        with st.popover("Save or reopen", size="small"), st.container(width=330):
-            _show_save(workspace)
-            _show_reopen(workspace)
+        menu = st.popover("Save or reopen", size="small", key="saving", on_change="rerun")
+        if menu.open:
+            with menu, st.container(width=330):
+                _show_save(workspace)
+                _show_reopen(workspace)
 
 
 def show_hidden() -> None:
@@ -87,6 +89,8 @@ def _show_reopen(workspace: Workspace) -> None:
             st.session_state["reopenings"] += 1
             try:
                 reopen_in(workspace, file.getvalue())
+                discard()  # a question about other files
+                st.session_state["saving"] = False
                 st.toast("The saved analysis is open.")
             except data.InputError as error:
                 st.session_state["not-reopened"] = str(error)
@@ -96,10 +100,3 @@ def _show_reopen(workspace: Workspace) -> None:
         st.error(escaping.markdown(problem))
     elif workspace.unsaved:
         st.caption("It replaces the work that is open now, which is not saved.")
-
-
-def reopen_in(workspace: Workspace, content: bytes) -> None:
-    """Raises `data.InputError`, and then changes nothing."""
-    workspace.open(*reopen(content))
-    workspace.mark_saved()
-    discard()  # a question about other files

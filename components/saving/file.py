@@ -18,10 +18,11 @@ import models
 from components.figures.insets import MOST_BOXES
 from components.figures.plot import ZoomBox
 from components.version import version
-from components.workspace import SeriesKey, View, Work
+from components.workspace import SeriesKey, View, Work, Workspace
 
 KIND, FORMAT = "dsafit analysis", 1
 MODEL_CHOICES = ("recommended", "all", "M1", "M2", "M3")
+DAMAGED = "This saved analysis is damaged, so it was not opened."
 Value = TypeVar("Value")
 
 
@@ -57,6 +58,23 @@ def is_saved_analysis(source: data.Source) -> bool:
     return source.name.casefold().endswith(".json")
 
 
+def reopen_in(workspace: Workspace, content: bytes) -> None:
+    """Raises `data.InputError`, and then changes nothing."""
+    work, view = reopen(content)
+    try:
+        workspace.open(work, view)
+    except data.InputError:
+        raise
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+    ) as error:  # reading options of the wrong shape
+        raise data.InputError(DAMAGED) from error
+    workspace.mark_saved()
+
+
 def reopen(content: bytes) -> tuple[Work, View]:
     """Raises `data.InputError` with the reason if this is not a whole saved analysis."""
     try:
@@ -77,7 +95,7 @@ def reopen(content: bytes) -> tuple[Work, View]:
     except data.InputError:
         raise
     except (ValueError, TypeError, LookupError, OverflowError, EOFError, OSError, zlib.error) as error:
-        raise data.InputError("This saved analysis is damaged, so it was not opened.") from error
+        raise data.InputError(DAMAGED) from error
 
 
 def _work(saved: dict[str, Any]) -> Work:

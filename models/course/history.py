@@ -40,10 +40,12 @@ def history(series: Series, cutoff: float, left_out: frozenset[tuple[float, floa
     latest, peak = readings[-1], peak_of(readings)
     since_previous = change(readings[-2], latest, cutoff) if len(readings) > 1 else None
     since_peak = change(peak, latest, cutoff) if peak and peak is not latest else None
-    rise = None
+    course, rise = course_of(readings, cutoff), None
     if since_previous and latest.reaches(cutoff) and since_previous.direction is not Direction.DOWN:
-        rise = _recent_rise(readings, cutoff) or _late_rise(series, readings, cutoff, left_out)
-    return History(readings, course_of(readings, cutoff), peak, since_previous, since_peak, rise)
+        rise = _recent_rise(readings, cutoff)
+        if not rise and course is not Course.RISE_TO_SUSTAINED:  # whose name says that it rose, long ago
+            rise = _late_rise(series, readings, cutoff, left_out)
+    return History(readings, course, peak, since_previous, since_peak, rise)
 
 
 def _recent_rise(readings: Sequence[Reading], cutoff: float) -> Change | None:

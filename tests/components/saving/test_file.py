@@ -1,0 +1,97 @@
+import base64
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+import data
+from components.figures.plot import ZoomBox
+from components.saving.file import reopen, reopen_in, save
+from components.workspace import Work, Workspace
+from models import Settings
+
+FORMAT_1 = (
+    Path(__file__).parent / "format-1.json"
+).read_bytes()  # kept as it was written: never make it anew
+KEY = ("SYNTHETIC-1", "A2")
+
+
+def opened(content):
+    workspace = Workspace()
+    reopen_in(workspace, content)
+    return workspace
+
+
+def test_format_1_opens_whole():
+    workspace = opened(FORMAT_1)
+    series, work, view = workspace.series(KEY), workspace.work, workspace.view
+    assert series.days.tolist() == [-1, 3, 10, 31, 34, 38, 69, 101]  # by the date order and typed transplant
+    assert series.values.tolist() == [4100, 1800, 9000.5, 1900, 1500, 7777, 930, 500]  # mapped, with one edit
+    assert series.limits.tolist() == [0] * 7 + [-1]
+    assert work.settings == {KEY: Settings("peak", "proportional", 10, 69, frozenset({(38, 7777)}))}
+    assert work.boxes == {KEY: (ZoomBox(25, 40, 1000, 2500),)}
+    assert (work.cutoff, work.saturation) == (1500, 8000)
+    assert (view.series, view.model, view.log_axis, view.by_date) == (KEY, "M1", True, True)
+    assert workspace.record(KEY[0]).events == ((9, "biopsy", "Biopsy"),)
+    assert workspace.dataset.patients.loc[KEY[0], "group"] == "AMR"
+
+
+@pytest.mark.parametrize("start", [lambda: opened(FORMAT_1), Workspace])
+def test_saving_and_reopening_changes_nothing(start):
+    workspace = start()
+    workspace.set_boxes(workspace.view.series, [])  # no boxes is a choice, unlike those proposed
+    workspace.change_view(known_until=34.0, day_of_interest=90)
+    assert reopen(save(workspace.work, workspace.view)) == (workspace.work, workspace.view)
+
+
+def test_work_is_unsaved_from_a_change_until_it_is_saved():
+    workspace = Workspace()
+    workspace.change_view(log_axis=True)
+    assert not workspace.unsaved
+    workspace.change_work(cutoff=2000.0)
+    assert workspace.unsaved
+    workspace.mark_saved()
+    assert not workspace.unsaved
+    workspace.open(*reopen(FORMAT_1))
+    assert workspace.unsaved
+    workspace.open(Work())
+    assert not workspace.unsaved
+
+
+def changed(**keys):
+    return json.dumps(json.loads(FORMAT_1) | keys).encode()
+
+
+SERIES, READING = json.loads(FORMAT_1)["series"][0], json.loads(FORMAT_1)["reading"]
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (FORMAT_1[:-40], "incomplete"),
+        (b"\xff\x00\x01", "not valid JSON"),
+        (b'{"series": []}', "not an analysis saved by dsafit"),
+        (changed(format=2), "newer dsafit"),
+        (changed(cutoff="high"), "damaged"),
+        (changed(cutoff=float("nan")), "damaged"),
+        (changed(files=[{"name": "a.csv", "gzip_base64": "AAAA"}]), "damaged"),
+        (changed(series=[SERIES | {"noise": "loud"}]), "damaged"),
+        (changed(series=[SERIES | {"zoom_boxes": [[5, 5, 1, 2]]}]), "damaged"),
+        (changed(view={"series": KEY, "model": "M9"}), "damaged"),
+        (changed(view={"series": KEY, "known_until": "soon"}), "damaged"),
+        (changed(reading=READING | {"typed_events": 5}), "damaged"),
+        (changed(reading=READING | {"date_order": [["", "sideways", 3]]}), "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_the_reason(content, reason):
+    with pytest.raises(data.InputError, match=reason):
+        opened(content)
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setitem(data.LIMITS, "bytes", 1000)
+    packed = base64.b64encode(gzip.compress(bytes(600))).decode()
+    with pytest.raises(data.InputError, match="over 1,000 bytes"):
+        reopen(changed(files=[{"name": name, "gzip_base64": packed} for name in "ab"]))
