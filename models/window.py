@@ -42,13 +42,11 @@ def choose_window(series: Series, settings: Settings) -> Window:
 
 
 def _end_of_dip(samples: Series) -> float:
-    """The day of the lowest sample that dips in the first week and is followed by a real rise."""
+    """The day of the first week's lowest sample that a real rise follows; with none, the first day."""
     days, values = samples.days, samples.values
     later = _over_later_days(samples, np.maximum, -np.inf)
-    dips = (days <= _LAST_DAY_OF_DIP) & (values < np.maximum.accumulate(values))
-    dips &= later - values > MEANINGFUL_CHANGE * np.abs(values)
-    dips &= values <= values[days <= _LAST_DAY_OF_DIP].min()
-    return float(days[dips][0] if dips.any() else days[0])
+    dips = (days <= _LAST_DAY_OF_DIP) & (later - values > MEANINGFUL_CHANGE * np.abs(values))
+    return float(days[np.argmin(np.where(dips, values, np.inf))])
 
 
 def _peak_day(samples: Series) -> float:
