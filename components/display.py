@@ -9,7 +9,7 @@ from components.wording.summary import KeyFigure
 
 
 def show_key_figures(figures: Sequence[KeyFigure]) -> None:
-    with st.grid(len(figures), min_column_width=170, gap="xsmall"):
+    with st.grid(len(figures), min_column_width=155, gap="xsmall"):
         for label, value, detail, explanation in (map(escaping.markdown, figure) for figure in figures):
             st.metric(label, value, delta_description=detail, help=explanation)
 

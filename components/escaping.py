@@ -23,7 +23,7 @@ def markdown(text: str) -> str:
 def plotly(text: str) -> str:
     """For Plotly's titles, legends and hover labels, which render tags, `%{fields}` and `$TeX$`."""
     # Streamlit swaps placeholder colours such as #000001 anywhere in a figure, its text included.
-    return re.sub(r"[%$#]", lambda mark: f"&#{ord(mark[0])};", html.escape(text, quote=False))
+    return re.sub(r"[{$#]", lambda mark: f"&#{ord(mark[0])};", html.escape(text, quote=False))
 
 
 def terminal(text: str) -> str:

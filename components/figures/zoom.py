@@ -7,6 +7,7 @@ import numpy as np
 from components.figures.plot import ZoomBox
 from models import Floats, Series
 
+TALLEST = 0.4  # of the plot's height, which is about an inset's
 MOST_STARTS = 60  # keeps the search small however long the series
 
 
@@ -35,7 +36,7 @@ def propose(samples: Series, curves: Sequence[Floats]) -> tuple[ZoomBox, ...]:
     # A box that takes up much of the plot would come out no larger in its inset.
     smallness = (1 - (last - first) / np.ptp(days)) ** 5 * (1.01 - (high - low) / spread) ** 2
     scores = np.array([disagreement[run].sum() ** 0.5 * (run.stop - run.start) ** 0.5 for run in runs])
-    scores *= smallness
+    scores *= smallness * np.where(high - low > TALLEST * spread, 0.001, 1)
     for margin, room in ((0.08 * (last - first), 0.03 * np.ptp(days)), (0 * first, 0)):
         before = (last + margin + room)[:, None] < first - margin
         if before.any():

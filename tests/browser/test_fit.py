@@ -25,7 +25,7 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")  # a list of several choices stays open
+    page.keyboard.press("Tab")  # a list of several choices stays open
 
 
 def upload(page, files):

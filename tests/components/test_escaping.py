@@ -15,7 +15,7 @@ def test_markdown_splits_what_streamlit_would_find_in_plain_text(text):
 
 
 def test_plotly_gets_no_tags_fields_or_placeholders():
-    assert escaping.plotly("<b>%{y} $ #000001 &") == "&lt;b&gt;&#37;{y} &#36; &#35;000001 &amp;"
+    assert escaping.plotly("<b>%{y} $ #000001 &") == "&lt;b&gt;%&#123;y} &#36; &#35;000001 &amp;"
 
 
 def test_a_terminal_gets_no_control_characters():
