@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from .kernels.projection import Target
 from .kernels.transitions import drift_matrices
 from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
-from .search import Optima, Search
+from .search import HIGHEST_ORDER, Optima, Search
 from .series import Floats, Noise, Series
 from .solution import solve
 from .verdicts import Verdict
 
-HIGHEST_ORDER = 4
 UNSETTLED_SHARE = 0.1  # of the samples' range, still between the curve's end and its level
 _ALIVE = 0.05  # share of a wave's first amplitude
 
@@ -44,9 +43,10 @@ class Fit:
     theta: Floats
     initial: Floats
     roots: NDArray[np.complex128]
+    fitted: Floats
 
     def __post_init__(self) -> None:
-        for array in (self.theta, self.initial, self.roots):
+        for array in (self.theta, self.initial, self.roots, self.fitted):
             array.flags.writeable = False
 
     @property
@@ -67,10 +67,6 @@ class Fit:
 
     def predict(self, days: ArrayLike) -> Floats:
         return self.states(days)[..., 0]
-
-    @cached_property
-    def fitted(self) -> Floats:
-        return self.predict(self.samples.days)
 
     @property
     def residuals(self) -> Floats:
@@ -167,7 +163,7 @@ def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima)
     initial = departure * per_day[:-1]
     initial[0] += level
     roots = complex_roots(coordinates, pairs)[:, 0] / region.gap
-    return Fit(samples, noise, region, np.append(level * theta[0], theta), initial, roots)
+    return Fit(samples, noise, region, np.append(level * theta[0], theta), initial, roots, optima.curve * samples.scale)
 
 
 def fit(

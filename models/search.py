@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .kernels.grid import mark_local_minima, score_further_roots
 from .kernels.polish import polish
-from .kernels.projection import Target, project
+from .kernels.projection import Target, orthogonalise, project
 from .kernels.transitions import plan_steps
 from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
 from .series import MEASURED, Floats, Integers, Noise, Series
 
+HIGHEST_ORDER = 4
 NOISE_FLOOR = 0.03  # f of proportional noise, as a share of the largest value
 
 _RATE_SPACING = 0.5  # in ln(rate)
@@ -19,7 +21,7 @@ _WAVE_RATE_SPACING = 0.9
 _FREQUENCY_SPACING = 1.8  # in radians over the span
 _MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
 _STARTS_PER_GRID = 5
-_LANES = 128
+_LANES = 176
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class Optima:
     squares: Floats
     normal: Floats  # JᵀJ, the curvature of `squares` / 2
     coefficients: Floats  # level, x − level, x′, … of the best
+    curve: Floats  # of the best, at the samples
 
 
 class Search:
@@ -49,79 +52,56 @@ class Search:
             self._grid_targets.append(
                 self.target._replace(first_weights=weights * (samples.limits == MEASURED))
             )
-        self._grids: dict[tuple[int, int], list[tuple[Floats, Floats]]] = {}
+        self._scores: dict[tuple[int, int], list[Floats]] = {}
+        # Each real root has its own axis, a little inside the last one's, so that no two ever coincide.
+        rates = self._log_rates(_RATE_SPACING)
+        inward = np.where(rates < rates[-1], 0.04, -0.04)
+        self._real_axes = rates + inward * np.arange(HIGHEST_ORDER + 1)[:, None]
+        self._wave_axes: dict[int, list[Floats]] = {0: []}
 
     def optima(self, highest_order: int) -> Iterator[Optima]:
         below = None
         for order in range(1, highest_order + 1):
             starts = [start for pairs in range(order // 2 + 1) for start in self._grid_starts(order, pairs)]
             if below is not None:  # guarantees that a higher order never fits worse
-                starts.append(([*below.roots[0], math.log(FASTEST_RATE)], below.pairs[0]))
+                starts.append(([*below.roots[0].tolist(), math.log(FASTEST_RATE)], int(below.pairs[0])))
             below = self._polish(order, starts)
             yield below
 
     def _polish(self, order: int, starts: list[tuple[list[float], int]]) -> Optima:
         trials, pairs = (np.array(column) for column in zip(*starts, strict=True))
         roots, squares, normal = polish(trials, pairs, *self.region.bounds(order, pairs), self.target)
-        rank = np.argsort(squares, kind="stable")[: np.isfinite(squares).sum()]
-        coefficients = project(roots[rank[0], :, None].copy(), pairs[rank[:1]], self.target, False)[1]
-        return Optima(roots[rank], pairs[rank], squares[rank], normal[rank], coefficients[:, 0])
+        rank = squares.argsort(kind="stable")
+        _, coefficients, curve = project(roots[rank[0], :, None], pairs[rank[:1]], self.target)
+        return Optima(roots[rank], pairs[rank], squares[rank], normal[rank], coefficients[:, 0], curve[:, 0])
 
     def _grid_starts(self, order: int, pairs: int) -> Iterator[tuple[list[float], int]]:
         """The best local minima among models of this order with this many complex pairs."""
-        all_complex = order == 2 * pairs
-        scored_order = order if all_complex else order - 1
-        axes = self._axes(order, pairs)
-        if (scored_order, pairs) not in self._grids:
-            self._grids[scored_order, pairs] = [
-                self._score(axes[:scored_order], pairs, target, self._rates(scored_order - 2 * pairs))
-                for target in self._grid_targets
-            ]
-        for alone, extended in self._grids[scored_order, pairs]:
-            scores = (alone if all_complex else extended).reshape([axis.size for axis in axes])
-            seen: list[list[float]] = []
-            for index in _local_minima(scores):
-                start = [float(axis[i]) for axis, i in zip(axes, index, strict=True)]
-                start[2 * pairs :] = sorted(start[2 * pairs :])
-                if not any(math.dist(start, other) < 0.01 for other in seen):
-                    seen.append(start)
-                    yield start, pairs
-                if len(seen) == _STARTS_PER_GRID * (1 + pairs):
-                    break
+        axes, wanted = self._axes(order, pairs), _STARTS_PER_GRID * (1 + pairs)
+        extended = order > max(2 * pairs, 1)  # its last root is real, and is added to the grid of the order below
+        for scores in self._score(order - extended, pairs):
+            minima = _local_minima((scores[:, 1:] if extended else scores[:, 0]).ravel(), [len(a) for a in axes])
+            # The order of the real roots makes no difference.
+            distinct = {(*at[: 2 * pairs], *sorted(at[2 * pairs :])): at for at in minima[: 4 * wanted].tolist()}
+            for at in list(distinct.values())[:wanted]:
+                yield [axis.item(i) for axis, i in zip(axes, at, strict=True)], pairs
 
-    def _score(self, axes: list[Floats], pairs: int, target: Target, rates: Floats) -> tuple[Floats, Floats]:
-        """Sums of squares at each point of a grid: as it is, and with one more real root at each of `rates`."""
-        grid = (
-            np.array([mesh.ravel() for mesh in np.meshgrid(*axes, indexing="ij")])
-            if axes
-            else np.empty((0, 1))
-        )
-        decays = np.exp(-np.exp(rates)[:, None] * self.times) * target.first_weights
-        lengths = np.einsum("ri,ri->r", decays, decays)[:, None] + 1e-300
-        alone, extended = [], []
-        for first in range(0, grid.shape[1], _LANES):
-            roots = grid[:, first : first + _LANES].copy()
-            columns = project(roots, np.full(roots.shape[1], pairs), target, True)[2]
-            norms = np.einsum("kil,kil->kl", columns, columns)
-            # The columns are orthogonal, so one matrix product tells what each further root would gain.
-            overlaps = (decays @ columns) ** 2
-            new = lengths - np.einsum("krl,kl->rl", overlaps[:-1], 1 / (norms[:-1] + 1e-20))
-            gains = overlaps[-1] / np.maximum(new, 1e-12 * lengths)
-            alone.append(norms[-1])
-            extended.append((norms[-1] - gains).T)
-        return np.concatenate(alone), np.concatenate(extended)
+    def _score(self, order: int, pairs: int) -> list[Floats]:
+        """Sums of squares, (grid points, 1 + rates): as each point is, then with one more real root."""
+        if (order, pairs) not in self._scores:
+            axes = self._axes(order, pairs)
+            places = np.indices([axis.size for axis in axes]).reshape(order, -1)
+            grid = np.array([axis[place] for axis, place in zip(axes, places, strict=True)])
+            decays = np.exp(-np.exp(self._real_axes[order - 2 * pairs])[:, None] * self.times)
+            self._scores[order, pairs] = [_score_grid(grid, pairs, decays, target) for target in self._grid_targets]
+        return self._scores[order, pairs]
 
     def _axes(self, order: int, pairs: int) -> list[Floats]:
-        wave = []
-        if pairs:
-            thinning = pairs**2 / 2 if pairs > 1 else 1  # two waves square the grid
+        if pairs not in self._wave_axes:
+            thinning = 1 if pairs == 1 else 2  # two waves square the grid
             wave = [self._log_rates(_WAVE_RATE_SPACING * thinning), self._frequencies(thinning)]
-        return wave * pairs + [self._rates(position) for position in range(order - 2 * pairs)]
-
-    def _rates(self, position: int) -> Floats:
-        """Each real root has its own axis, a little inside the last one's, so that no two ever coincide."""
-        rates = self._log_rates(_RATE_SPACING)
-        return rates + np.where(rates < rates[-1], 0.04, -0.04) * position
+            self._wave_axes[pairs] = wave * pairs
+        return [*self._wave_axes[pairs], *self._real_axes[: order - 2 * pairs]]
 
     def _log_rates(self, spacing: float) -> Floats:
         low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
@@ -152,7 +132,7 @@ class Search:
         power = np.abs(np.fft.rfft(np.bincount(ticks, (values - trend) * self.target.first_weights), length))
         frequencies = 2 * math.pi * np.fft.rfftfreq(length, 0.5)
         inside = (frequencies > 0) & (frequencies <= HIGHEST_FREQUENCY)
-        peaks: Floats = frequencies[inside][_local_minima(-power[inside])[:count, 0]]
+        peaks: Floats = frequencies[inside][_local_minima(-power[inside], [inside.sum()])[:count, 0]]
         return peaks
 
 
@@ -163,14 +143,18 @@ def _rough_weights(values: Floats) -> Floats:
     return np.exp(-spread)
 
 
-def _local_minima(scores: Floats) -> Integers:
-    """Indices of the points that no neighbour along any axis beats, lowest first."""
-    lowest = np.ones(scores.shape, dtype=bool)
-    for axis in range(scores.ndim):
-        along, marks = scores.swapaxes(0, axis), lowest.swapaxes(0, axis)
-        falling = along[1:] < along[:-1]
-        marks[1:] &= falling
-        marks[:-1] &= ~falling
-    found = np.flatnonzero(lowest)
-    found = found[np.argsort(scores.ravel()[found], kind="stable")]
-    return np.array(np.unravel_index(found, scores.shape)).T
+def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Floats:
+    points, decays = grid.shape[1], decays * target.first_weights
+    scores, lane_pairs = np.empty((points, 1 + len(decays))), np.full(points, pairs)
+    for first in range(0, points, _LANES):
+        lanes = slice(first, first + _LANES)
+        score_further_roots(orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target), decays, scores[lanes])
+    return scores
+
+
+def _local_minima(scores: Floats, shape: list[int]) -> Integers:
+    """The places, (minima, axes), of the points of a flattened grid that no neighbour beats, lowest first."""
+    marks = np.ones(scores.size)
+    mark_local_minima(scores, np.array(shape), marks)
+    found = (marks > 0).nonzero()[0]
+    return np.array(np.unravel_index(found[scores[found].argsort(kind="stable")], shape)).T

@@ -1,6 +1,7 @@
 """One antibody's samples, and the user's choices of how to fit them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -51,16 +52,16 @@ class Series:
     def select(self, chosen: Mask) -> "Series":
         return Series(self.days[chosen], self.values[chosen], self.limits[chosen])
 
-    @property
+    @cached_property
     def distinct_days(self) -> int:
         return int(np.count_nonzero(np.diff(self.days))) + (len(self) > 0)
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """The largest value. All numerical work divides by it, so that units do not matter."""
         return float(np.abs(self.values).max()) or 1.0
 
-    @property
+    @cached_property
     def lowest_possible(self) -> float:
         """No prediction goes below this: zero, unless the samples themselves do."""
         return -np.inf if (self.values < 0).any() else 0.0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..series import Floats, Integers
-from .compiled import inner, kernel
+from .compiled import inner, kernel, leaf
 from .lanes import add_product, add_scaled, advance, advance_covariance, assign, transpose
 from .transitions import Steps, step_changes, step_covariances
 
@@ -98,7 +98,7 @@ def _square_roots(covariances: Floats) -> Floats:
     return factors
 
 
-@inner
+@leaf
 def _shake(means: Floats, factor: Floats, normals: Floats) -> None:
     for i in range(factor.shape[0]):
         for k in range(i + 1):
@@ -115,7 +115,7 @@ def _covariance(factor: Floats) -> Floats:
     return covariance
 
 
-@inner
+@leaf
 def _add_outer(out: Floats, factor: float, cross: Floats, row: Floats) -> None:
     """out += factor × cross · row, for a column and a row"""
     for k in range(out.shape[0]):

@@ -9,6 +9,7 @@ from .projection import Target, project
 _NUDGE = 1e-7  # for the derivatives, which ride along as extra lanes
 _MOST_ROUNDS = 200
 _LEADER_TOLERANCE = 1e-12  # relative gain at which the best start has converged
+_FOLLOWER_TOLERANCE = 1e-5
 _PATIENCE = 60.0  # another start stops when this many times its expected gain would not catch the best
 
 
@@ -45,7 +46,7 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
         lane_pairs[lane] = pairs[start]
         for k in range(order):
             roots[k, lane] = trials[start, k] + (_NUDGE if k == lane // count else 0.0)
-    residuals = project(roots, lane_pairs, target, count < 0)[0]
+    residuals = project(roots, lane_pairs, target)[0]
     products = np.zeros((order + 1, order + 1, count))
     for i in range(residuals.shape[0]):
         for k in range(order):
@@ -100,7 +101,8 @@ def polish(trials: Floats, pairs: Integers, low: Floats, high: Floats, target: T
                     low[start, k] if at < low[start, k] else high[start, k] if at > high[start, k] else at
                 )
             hopeful = round_ < 3 or squares[start] - _PATIENCE * promise[start] <= best
-            if hopeful and promise[start] > _LEADER_TOLERANCE * squares[start] + 1e-32:
+            tolerance = _LEADER_TOLERANCE if squares[start] == best else _FOLLOWER_TOLERANCE
+            if hopeful and promise[start] > tolerance * squares[start] + 1e-32:
                 running[still], still = start, still + 1
         count = still
         if count == 0:

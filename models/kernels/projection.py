@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..series import Floats, Integers
-from .compiled import inner, kernel
+from .compiled import inner, kernel, leaf
 from .lanes import add_product, assign
 from .transitions import Steps, drift_matrices, step_changes
 
@@ -126,7 +126,7 @@ def _residuals(target: Target, curves: Floats) -> tuple[Floats, Floats]:
     return residuals, variance
 
 
-@inner
+@leaf
 def _reweigh(target: Target, curves: Floats, variance: Floats, response: Floats, weights: Floats) -> bool:
     """Set up the next pass: a Fisher scoring step. True if any limit has changed sides."""
     switched = False
@@ -146,27 +146,36 @@ def _reweigh(target: Target, curves: Floats, variance: Floats, response: Floats,
     return switched
 
 
-@kernel
-def project(roots: Floats, pairs: Integers, target: Target, once: bool) -> tuple[Floats, Floats, Floats]:
-    """The best curve for each lane's roots: its residuals, its (level, x − level, x′, …) and the columns.
-
-    With `once`, it is plain least squares under the first weights.
-    """
-    basis = _basis(roots, pairs, target.steps)
-    _, samples, lanes = basis.shape
+@inner
+def _first_pass(target: Target, lanes: int) -> tuple[Floats, Floats]:
+    samples = target.values.size
     response, weights = np.zeros((samples, lanes)), np.zeros((samples, lanes))
     for i in range(samples):
         for lane in range(lanes):
             response[i, lane], weights[i, lane] = target.values[i], target.first_weights[i]
+    return response, weights
+
+
+@kernel
+def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> Floats:
+    """Under the first weights alone: each lane's orthogonal columns, followed by its residual."""
+    response, weights = _first_pass(target, roots.shape[1])
+    return _weighted_least_squares(_basis(roots, pairs, target.steps), response, weights)[1]
+
+
+@kernel
+def project(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats, Floats]:
+    """The best curve for each lane's roots: its residuals, its (level, x − level, x′, …), and the curve itself.
+    """
+    basis = _basis(roots, pairs, target.steps)
+    response, weights = _first_pass(target, roots.shape[1])
     passes = 0
     while True:
-        coefficients, columns = _weighted_least_squares(basis, response, weights)
-        if once:
-            return columns[-1], coefficients, columns
+        coefficients = _weighted_least_squares(basis, response, weights)[0]
         curves = _curves(basis, coefficients)
         residuals, variance = _residuals(target, curves)
         passes += 1
         switched = _reweigh(target, curves, variance, response, weights)
         unsettled = switched or (target.floor > 0 and passes < _PROPORTIONAL_PASSES)
         if not unsettled or passes == _MOST_PASSES:
-            return residuals, coefficients, columns
+            return residuals, coefficients, curves

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..series import Floats, Integers
-from .compiled import inner, kernel
+from .compiled import kernel, leaf
 from .lanes import add_product, add_scaled, advance_covariance, assign, transpose
 
 # With roots of modulus under 3, this many terms give full precision up to this length.
@@ -82,7 +82,7 @@ def drift_matrices(roots: Floats, pairs: Integers) -> Floats:
     return drift
 
 
-@inner
+@leaf
 def _sum_series(table: Floats, terms: Floats, steps: Steps) -> None:
     """For each short step, table = Σ terms[k] · h^(k+1) / (k+1)!"""
     for step in range(1, steps.lengths.size):
