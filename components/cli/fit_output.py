@@ -11,7 +11,7 @@ import numpy as np
 from components import escaping
 from components.wording import numbers
 from components.wording.checks import strays_in_words
-from components.wording.comparison import comparison_table, reason, result_of
+from components.wording.comparison import comparison_table, reason, result_of, strays
 from components.wording.forecast import expected
 from components.wording.summary import estimate_in_words, headline, key_figures
 from components.wording.terms import SMOOTHED_NRMSE
@@ -135,8 +135,8 @@ def _lines(key: Key, analysis: Analysis, forecast: Forecast | None, unit: str) -
         body += [
             f"{each.label}: {each.value} ({each.detail})" for each in key_figures(analysis, model, unit)[1:]
         ]
-        if analysis.assessments[model].strays.any():
-            body.append(strays_in_words(analysis, analysis.assessments[model]))
+        if len(found := strays(analysis)):
+            body.append(strays_in_words(found))
         rows = comparison_table(analysis)
         for row, assessment in zip(rows, analysis.assessments.values(), strict=True):
             del row["Can describe"]

@@ -18,7 +18,7 @@ from components.figures.layers import (
 from components.figures.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
 from components.figures.style import GREY, GUIDE_PEN, MODEL_PENS, VERMILION
 from components.wording import numbers
-from components.wording.comparison import result_of
+from components.wording.comparison import result_of, strays
 from models import Analysis
 
 
@@ -35,7 +35,7 @@ def fit_plot(
     log: bool = False,
     cutoff: float | None = None,
 ) -> Plot:
-    """Every sample, and the curves of the `shown` models. A lone model also gets its band and strays."""
+    """Every sample, and the curves of the `shown` models. A lone model also gets its band."""
     series, samples = analysis.series, analysis.samples
     layers: list[Layer] = []
     assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None
@@ -51,8 +51,8 @@ def fit_plot(
     x = day_axis(series.days)
     y = value_axis(unit, series.values, layers, log=log)
     layers = [*cutoff_line(cutoff, x, y), *layers]
-    if assessment and len(strays := samples.select(assessment.strays)):
-        layers.append(Points("Stray?", strays.days, strays.values, VERMILION, "ring", size=16))
+    if len(found := strays(analysis)):
+        layers.append(Points("Stray?", found.days, found.values, VERMILION, "ring", size=16))
     layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
     if len(samples) <= CROWD:
         layers += sample_points(samples, "Samples")

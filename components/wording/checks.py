@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from components.wording import numbers
+from components.wording.comparison import strays
 from components.wording.verdicts import DOUBTS, VERDICTS
-from models import Analysis, Assessment, Verdict
+from models import Analysis, Assessment, Series, Verdict
 
 ROUGH_PREDICTION = 0.15  # leave-one-out NRMSE above which a curve says little about single samples
 EDGES = (Verdict.RATE_TOO_SLOW, Verdict.RATE_TOO_FAST, Verdict.PERIOD_TOO_SHORT, Verdict.WAVE_UNDERSAMPLED)
@@ -45,7 +46,7 @@ def checks(analysis: Analysis, model: str) -> list[Check]:
         settled,
         _support(analysis, assessment),
         _prediction(assessment),
-        _strays(analysis, assessment),
+        _agreement(strays(analysis)),
     ]
     if model in analysis.fits:
         all_well = "Its rates and any wave are within what these sampling days can show."
@@ -74,16 +75,16 @@ def _prediction(assessment: Assessment) -> Check:
     return Check("Does it predict samples that it has not seen?", passed, finding, remedy)
 
 
-def _strays(analysis: Analysis, assessment: Assessment) -> Check:
+def _agreement(found: Series) -> Check:
     question = "Do the samples agree with each other?"
-    if not assessment.strays.any():
+    if not len(found):
         return Check(question, True, "No sample is further from the rest than the noise explains.")
     remedy = "Check the laboratory's record; leave a sample out only if it is in error."
-    return Check(question, False, strays_in_words(analysis, assessment), remedy)
+    return Check(question, False, strays_in_words(found), remedy)
 
 
-def strays_in_words(analysis: Analysis, assessment: Assessment) -> str:
-    days = [numbers.day(day) for day in analysis.samples.days[assessment.strays]]
+def strays_in_words(found: Series) -> str:
+    days = [numbers.day(day) for day in found.days]
     if len(days) == 1:
         return f"The sample of day {days[0]} is far from what the others predict."
     which = f"The samples of days {numbers.listed(days)}" if len(days) <= 5 else f"{len(days):,} samples"

@@ -81,6 +81,8 @@ def key_figures(analysis: Analysis, model: str, unit: str = "MFI") -> list[KeyFi
     halving = _figure("Time to halve", halve, _days(halve))
     if Verdict.NO_FALL in analysis.verdicts:
         halving = halving._replace(value=NOT_DETERMINED, detail="the samples show no clear fall")
+    elif Verdict.RISING_AGAIN in analysis.verdicts and halve.doubt:
+        halving = halving._replace(detail=settling.detail)
     return [_nrmse(assessment), halving, settling, _oscillation(assessment)]
 
 

@@ -11,7 +11,7 @@ from components.pages.fit import boxes, details, settings
 from components.saving.controls import keep_mark_current
 from components.wording import numbers
 from components.wording.checks import strays_in_words
-from components.wording.comparison import reason
+from components.wording.comparison import reason, strays
 from components.wording.summary import headline, key_figures
 from components.wording.terms import TERMS
 from components.wording.verdicts import VERDICTS
@@ -52,23 +52,27 @@ def _show_series(workspace: Workspace) -> None:
     view, unit = workspace.view, workspace.dataset.unit
     analysis = workspace.analysis(view.series)
     shown = shown_models(analysis, view)
-    with st.container(gap="xxsmall"):
-        st.markdown(f"### {escaping.markdown(headline(view.series[1], analysis, unit))}", anchors=False)
-        st.markdown(_subheading(workspace, analysis, shown))
     # Among several curves, the figures and checks are those of the one with the most to say for it.
     leading = _leading(analysis, shown)
-    if leading:
-        show_key_figures(key_figures(analysis, leading, unit))
+    # All the work comes before the first element, so that the browser gets them together and draws once.
+    drawn = boxes.current_boxes(workspace, analysis)
+    plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, workspace.work.cutoff)
+    figures = key_figures(analysis, leading, unit) if leading else []
+    sentence = headline(view.series[1], analysis, unit)
+
+    with st.container(gap="xxsmall"):
+        st.markdown(f"### {escaping.markdown(sentence)}", anchors=False)
+        st.markdown(_subheading(workspace, analysis, shown))
+    if figures:
+        show_key_figures(figures)
     with st.container(gap="xxsmall"):
         _show_toolbar(workspace, analysis, shown)
-        drawn = boxes.current_boxes(workspace, analysis)
-        plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, workspace.work.cutoff)
         with st.container(key="fills-window", height=420, border=False):
             show_plot(plot, "fit-chart", "stretch", boxes.adder(workspace, drawn))
-        if plot.main.y.log != view.log_axis or (view.log_axis and analysis.series.values.min() <= 0):
+        if view.log_axis and analysis.series.values.min() <= 0:
             st.caption("A log axis cannot show samples of zero or less. They are still fitted.")
+        _show_strays(workspace, analysis)
     if leading:
-        _show_strays(workspace, analysis, leading)
         details.show_details(workspace, analysis, shown, leading)
 
 
@@ -117,16 +121,13 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ..
         boxes.show_editor(workspace, analysis)
 
 
-def _show_strays(workspace: Workspace, analysis: Analysis, model: str) -> None:
-    assessment, key = analysis.assessments[model], workspace.view.series
-    if not assessment.strays.any():
+def _show_strays(workspace: Workspace, analysis: Analysis) -> None:
+    if not len(found := strays(analysis)):
         return
-    strays = analysis.samples.select(assessment.strays)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            escaping.markdown(strays_in_words(analysis, assessment)), help=TERMS["Stray"], width="content"
-        )
-        for index, sample in enumerate(settings.pairs(strays)[:MOST_STRAY_BUTTONS]):
+        st.markdown(escaping.markdown(strays_in_words(found)), help=TERMS["Stray"], width="content")
+        for index, sample in enumerate(settings.pairs(found)[:MOST_STRAY_BUTTONS]):
             if st.button(f"Leave out day {numbers.day(sample[0])}", key=f"stray-{index}", size="small"):
-                workspace.change_settings(key, left_out=analysis.settings.left_out | {sample})
+                left_out = analysis.settings.left_out | {sample}
+                workspace.change_settings(workspace.view.series, left_out=left_out)
                 st.rerun()  # the whole page, since the sidebar lists the samples left out
