@@ -16,7 +16,9 @@ BOXES = (
 
 
 def p_value(p: float | None) -> str:
-    return "–" if p is None else "<10⁻¹⁵" if p < 1e-15 else numbers.number(p, 2)
+    if p is None:
+        return "–"
+    return f"{p:#.2g}" if p >= 1e-4 else numbers.number(p, 2) if p >= 1e-15 else "<10⁻¹⁵"
 
 
 def p_equals(p: float | None) -> str:

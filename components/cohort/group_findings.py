@@ -3,18 +3,16 @@
 import statistics
 
 from components.cohort.findings import p_value
+from components.cohort.grouping import GROUP
 from components.cohort.study import Groups, Study
 from components.wording import numbers
 from models.cohort import GROUP_LEVEL, QuantityComparison, RankTest
 
-BY_GENERATOR = (
-    "The group differences in this synthetic cohort were put there by the generator: its AMR series fall "
-    "faster, oscillate more quickly and are noisier. They say nothing about real patients."
-)
+BY_GENERATOR = "The group differences were put there by the generator, and say nothing about real patients."
 NOT_CAUSAL = "A difference describes these groups. Treatment confounds it, and it predicts no outcome."
 TESTS = {
-    "rank-sum": "Wilcoxon rank-sum test",
-    "signed-rank": "Wilcoxon signed-rank test",
+    "rank-sum": "two-sided Wilcoxon rank-sum test",
+    "signed-rank": "two-sided Wilcoxon signed-rank test",
     "Kruskal-Wallis": "Kruskal–Wallis test",
     "within-patient ranks": "Friedman test, extended to patients who lack some groups",
 }
@@ -45,8 +43,8 @@ def title_of(quantity: str, order: int, unit: str) -> str:
 def headline(groups: Groups) -> str:
     found = groups.comparison.quantities
     names = list(groups.comparison.patients)
-    who = " and ".join(names) if len(names) == 2 else f"The {len(names)} groups"
-    who = f"{groups.by}: {who}" if groups.by != "Group" else who
+    who = f"groups {' and '.join(names)}" if len(names) == 2 else f"{len(names)} groups"
+    who = f"The {who}" if groups.by == GROUP else f"By {groups.by}, the {who}"
     tested = [each for each in found if each.test.p is not None]
     differing = [name_of(each.quantity).lower() for each in found if each.differs]
     if not tested:
@@ -59,7 +57,7 @@ def headline(groups: Groups) -> str:
 def design(study: Study, groups: Groups) -> str:
     comparison = groups.comparison
     sizes = [
-        f"{name}: {comparison.series[name]:,} series from {numbers.counted(count, 'patient')}"
+        f"{comparison.series[name]:,} series from {numbers.counted(count, 'patient')} in group {name}"
         for name, count in comparison.patients.items()
     ]
     text = "; ".join(sizes) + "."
@@ -75,10 +73,11 @@ def design(study: Study, groups: Groups) -> str:
 
 def method(groups: Groups) -> str:
     comparison = groups.comparison
+    test = TESTS[comparison.quantities[0].test.method]
     pairs = " Each two groups were then compared by Wilcoxon's tests." if len(comparison.patients) > 2 else ""
     return (
-        "Groups were compared on each patient's median, by the two-sided "
-        f"{TESTS[comparison.quantities[0].test.method]}.{pairs} P values were adjusted by Holm's method and "
+        "Groups were compared on each patient's median, by the "
+        f"{test}.{pairs} P values were adjusted by Holm's method and "
         f"judged at {GROUP_LEVEL}. Effects are the Hodges–Lehmann difference, with its unadjusted 95% "
         "interval, and the rank-biserial correlation r. θ, dissipation rate and frequency are those of "
         f"order {comparison.order} in every series; settling level, time to halve and noise are those of "

@@ -14,7 +14,7 @@ _STARTS = {"peak": "at the peak after the transplant", "first": "at the earliest
 
 def methods(study: Study, groups: Groups | None) -> str:
     sentences = [
-        "The data are synthetic." * study.dataset.synthetic,
+        f"The data are synthetic. {group_findings.BY_GENERATOR}" * study.dataset.synthetic,
         _cohort(study),
         *_settings(study),
         "Linear differential equations of order 1, 2 and 3 (M1, M2, M3) were fitted by least squares, with "

@@ -73,7 +73,8 @@ def as_text(study: Study, groups: Groups | None) -> str:
     if study.included:
         lines += [findings.agreement(study), ""]
         lines += [f"{each.label}: {each.value} ({each.detail})" for each in findings.key_figures(study)]
-        lines += ["", *_table(findings.order_table(study)), ""]
+    if rows := findings.order_table(study):
+        lines += ["", *_table(rows), ""]
     if study.thesis.nrmse.test.n:
         lines.append(f"NRMSE(M2) − NRMSE(M3). {findings.nrmse_finding(study)}")
     if study.thesis.loo.test.n:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from components.cohort import group_findings
+from components.cohort.grouping import GROUP
 from components.cohort.study import Groups, Study, too_short
 from components.wording.verdicts import VERDICTS
 from models import MODEL_NAMES
@@ -43,7 +44,7 @@ def series_table(study: Study, groups: Groups | None, order: int) -> pd.DataFram
 
 
 def _group_heading(groups: Groups) -> str:
-    return "Group" if groups.by == "Group" else f"Group ({groups.by})"
+    return GROUP if groups.by == GROUP else f"{GROUP} ({groups.by})"
 
 
 def _evidence(summary: Summary) -> Row:

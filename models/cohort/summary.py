@@ -1,5 +1,6 @@
 """What a cohort keeps of one series: a few kilobytes, without the posterior draws."""
 
+import math
 import zlib
 from dataclasses import dataclass, field, replace
 
@@ -28,7 +29,7 @@ class Summary:
     log_evidence: ByModel = field(default_factory=dict)
     recommended: str | None = None
     recommended_curve: Floats | None = None  # at the fitted samples
-    gains_under_m2: tuple[float, ...] = ()
+    gain_under_m2: float = math.nan  # if the series can carry M3
 
 
 def summarise(series: Series, settings: Settings, *, quick: bool = False) -> Summary:
@@ -47,7 +48,7 @@ def summarise(series: Series, settings: Settings, *, quick: bool = False) -> Sum
         {name: each.log_evidence for name, each in assessments.items()},
         recommendation.model,
         assessments[recommendation.model].fitted,
-        _gains_under(analysis.fits["M2"]) if "M3" in analysis.fits else (),
+        _gain_under(analysis.fits["M2"]) if "M3" in analysis.fits else math.nan,
     )
 
 
@@ -56,8 +57,8 @@ def least_squares_of(analysis: Analysis) -> Analysis:
     return analyse(analysis.series, replace(analysis.settings, noise="constant"), quick=True)
 
 
-def _gains_under(truth: Fit) -> tuple[float, ...]:
-    """NRMSE(M2) − NRMSE(M3) for copies of the series drawn from its M2, with noise of its kind and size."""
+def _gain_under(truth: Fit) -> float:
+    """Mean NRMSE(M2) − NRMSE(M3) of copies of the series drawn from its M2, with noise like its own."""
     samples, curve = truth.samples, truth.fitted
     shape = np.hypot(curve, NOISE_FLOOR * samples.scale) if truth.noise == "proportional" else 1.0
     deviation = shape * np.sqrt(np.sum((truth.residuals / shape) ** 2) / (len(samples) - 2 * truth.order - 1))
@@ -71,4 +72,4 @@ def _gains_under(truth: Fit) -> tuple[float, ...]:
         copy = Series(samples.days, values.clip(lowest, highest), limits)
         _, second, third = BestFits.of(copy, "constant", 3).fits
         gains.append(second.nrmse - third.nrmse)
-    return tuple(gains)
+    return float(np.mean(gains))

@@ -63,8 +63,8 @@ class ThesisAnalysis:
 
     nrmse: Contest
     loo: Contest
-    gains_under_m2: Floats  # every simulation of every series
-    excess_gain: TTest  # of each series' gain less the mean of its simulations
+    gains_under_m2: Floats  # what each series would be expected to gain
+    excess_gain: TTest  # of each series' gain less that
     free_energy_leads: dict[str, Floats]  # of Mn over MnS, by series, for each Mn
 
     @property
@@ -80,13 +80,14 @@ def thesis_analysis(summaries: Iterable[Summary]) -> ThesisAnalysis:
     summaries = list(summaries)
     complete = [each for each in summaries if "M3" in each.nrmse]
     weighed = [each for each in complete if each.recommended]
-    excess = [each.nrmse["M2"] - each.nrmse["M3"] - np.mean(each.gains_under_m2) for each in weighed]
+    observed = np.array([each.nrmse["M2"] - each.nrmse["M3"] for each in weighed])
+    expected = np.array([each.gain_under_m2 for each in weighed])
     energies = [each.free_energy for each in summaries]
     return ThesisAnalysis(
         Contest.of([each.nrmse for each in complete]),
         Contest.of([each.loo_nrmse for each in weighed]),
-        np.array([gain for each in weighed for gain in each.gains_under_m2]),
-        TTest.of(np.array(excess)),
+        expected,
+        TTest.of(observed - expected),
         {
             model: np.array([each[model] - each[f"{model}S"] for each in energies if model in each])
             for model in MODELS

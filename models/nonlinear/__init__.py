@@ -1,6 +1,14 @@
 """The procedure's next steps after M3: two nonlinear second-order models, then order 4."""
 
 from .fitting import NonlinearFit, fit_nonlinear
-from .next_steps import NEXT_MODELS, NextSteps, next_steps
+from .procedure import CLEAR_LEAD, FEWEST_DAYS, NEXT_MODELS, NextSteps, next_steps
 
-__all__ = ["NEXT_MODELS", "NextSteps", "NonlinearFit", "fit_nonlinear", "next_steps"]
+__all__ = [
+    "CLEAR_LEAD",
+    "FEWEST_DAYS",
+    "NEXT_MODELS",
+    "NextSteps",
+    "NonlinearFit",
+    "fit_nonlinear",
+    "next_steps",
+]

@@ -24,11 +24,11 @@ class Box(NamedTuple):
 
 
 def box_plot(boxes: Sequence[Box], title: str, description: str, *, zero_line: bool = False) -> Plot:
-    """The axis is logarithmic where the values are positive and span over a factor of thirty."""
+    """The axis is logarithmic where the values are positive and span over a factor of ten."""
     x = Axis("", -0.55, len(boxes) - 0.45, labels=tuple((float(i), box.label) for i, box in enumerate(boxes)))
     values = np.concatenate([*(box.values for box in boxes), [0.0] * zero_line])
     values = values if values.size else np.array([0.0, 1.0])
-    y = axis_around(title, values, log=0 < 30 * values.min() < values.max())
+    y = axis_around(title, values, log=0 < 10 * values.min() < values.max())
     layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)] * zero_line
     for position, box in enumerate(boxes):
         layers += _layers(box, position) if box.values.size else ()

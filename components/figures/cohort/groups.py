@@ -36,9 +36,10 @@ def quantities_sheet(groups: Groups, unit: str) -> Sheet:
             continue
         name, test = group_findings.name_of(found.quantity), found.test
         axis = group_findings.unit_of(found.quantity, groups.comparison.order, unit)
-        result = "not tested" if test.p is None else f"adj. {p_equals(test.p_adjusted)}"
+        result = "not tested" if test.p is None else p_equals(test.p_adjusted)
         tiles.append(Tile(f"{name}: {result}", box_plot(boxes, axis, f"{name} of each patient, by group")))
-    return Sheet("Groups", tuple(tiles), columns, 2.2 if columns > 1 else 1.5)
+    footnote = "Each point is one patient's median. P values are adjusted by Holm's method."
+    return Sheet("Groups", tuple(tiles), columns, 2.2 if columns > 1 else 1.5, footnote)
 
 
 def determined_fits(study: Study, groups: Groups) -> dict[str, dict[Key, Fit]]:
@@ -71,13 +72,14 @@ def dynamics_sheet(study: Study, groups: Groups) -> Sheet:
         plot = Plot(
             Panel(narrow(x), y, tuple(layers)), "Each fitted curve's rate of change against its level"
         )
-        note = (
-            f"{len(own):,} of {groups.comparison.series[group]:,} series. A circle marks where each starts."
-        )
+        note = f"{len(own):,} of {groups.comparison.series[group]:,} series."
         tiles.append(Tile(f"Phase portrait: {group}", plot, note))
     note = "Further left dies away faster; further from the line oscillates faster."
     tiles.append(Tile(f"Roots of M{groups.comparison.order}", _roots_plot(fits, looks), note))
-    return Sheet("Phase portraits and roots", tuple(tiles), 3, 2.6)
+    footnote = (
+        "Best fits of the series that determine their rates. A hollow circle marks where a curve starts."
+    )
+    return Sheet("Phase portraits and roots", tuple(tiles), 3, 2.6, footnote)
 
 
 def _path(fit: Fit) -> Floats:
@@ -96,8 +98,8 @@ def _roots_plot(fits: dict[str, dict[Key, Fit]], looks: dict[str, tuple[str, Mar
         plane = np.array([root for _, root in roots], dtype=complex)
         size = 6.5 if len(roots) < 150 else 4.0
         points.append(Points(shortened(group, 14), plane.real, plane.imag, *looks[group], False, size, notes))
-    x = axis_around("Real part (per day)", np.concatenate([[0.0], *(each.x for each in points)]))
-    y = axis_around("Imaginary part (radians a day)", np.concatenate([each.y for each in points]))
+    x = axis_around("Re s (per day)", np.concatenate([[0.0], *(each.x for each in points)]))
+    y = axis_around("Im s (radians a day)", np.concatenate([each.y for each in points]))
     line = Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)
     return Plot(
         Panel(narrow(x), y, (line, *reversed(points))),

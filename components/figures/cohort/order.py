@@ -18,7 +18,7 @@ def order_sheet(study: Study) -> Sheet:
     if thesis.nrmse.test.n:
         boxes = [Box("Observed", thesis.nrmse.gains, BLUE, names=names("M3"))]
         if thesis.gains_under_m2.size:
-            boxes.append(Box("If M2 were true", thesis.gains_under_m2, GREY, "diamond"))
+            boxes.append(Box("If M2 were true", thesis.gains_under_m2, GREY, "diamond", names("M3")))
         plot = box_plot(boxes, GAIN, "Box plot of each series' gain in NRMSE from M2 to M3", zero_line=True)
         tiles.append(Tile("M3's gain in fit", plot, findings.nrmse_finding(study)))
     if thesis.loo.test.n:

@@ -9,8 +9,9 @@ import data
 from components.cohort.study import Key, Study
 from components.figures.cohort.sheet import Sheet, Tile, narrow
 from components.figures.fit import fit_plot, proposed_boxes
+from components.figures.insets import LABELS_LEFT
 from components.figures.layers import curve_days, model_curve, sample_points, value_axis
-from components.figures.plot import Curve, Layer, Panel, Plot, ZoomBox, axis_around
+from components.figures.plot import Curve, Inset, Layer, Panel, Plot, ZoomBox, axis_around
 from components.figures.style import MODEL_PENS
 from models.cohort import Summary, least_squares_of, lowest_error
 
@@ -37,8 +38,19 @@ def fits_sheet(study: Study, chosen: Sequence[Choice]) -> Sheet:
         boxes = proposed_boxes(own) if boxes is None else boxes
         plot = fit_plot(analysis, tuple(analysis.fits), boxes, study.dataset.unit)
         layers = tuple(_briefly_named(layer) for layer in plot.main.layers)
-        tiles.append(Tile(", ".join(key), replace(plot, main=replace(plot.main, layers=layers))))
-    return Sheet("Typical fits", tuple(tiles), 2, 3.0)
+        plot = replace(plot, main=replace(plot.main, layers=layers), insets=tuple(map(_slimmed, plot.insets)))
+        tiles.append(Tile(", ".join(key), plot))
+    footnote = "Least-squares fits, each with its NRMSE. Hollow samples are outside the window."
+    return Sheet("Typical fits", tuple(tiles), 2, 3.0, footnote)
+
+
+def _slimmed(inset: Inset) -> Inset:
+    """On half a page, an inset's tick labels take twice the share of the width."""
+    panel, tie = inset.panel, inset.tie
+    frame = panel.frame._replace(left=panel.frame.left + LABELS_LEFT)
+    if tie and tie[2] == panel.frame.left:
+        tie = (tie[0], tie[1], frame.left, tie[3])
+    return replace(inset, panel=replace(panel, x=narrow(panel.x, 3), frame=frame), tie=tie)
 
 
 def _briefly_named(layer: Layer) -> Layer:

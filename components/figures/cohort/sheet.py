@@ -25,6 +25,7 @@ class Sheet:
     tiles: tuple[Tile, ...]
     columns: int
     row_height: float  # inches
+    footnote: str = ""  # one line
 
 
 def shortened(text: str, most: int) -> str:
@@ -32,9 +33,9 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"
 
 
-def narrow(axis: Axis) -> Axis:
-    """With few enough ticks for a third of the page."""
-    return replace(axis, labels=tuple(axis.ticks(5).items()))
+def narrow(axis: Axis, most: int = 5) -> Axis:
+    """With few enough ticks for a small plot."""
+    return replace(axis, labels=tuple(axis.ticks(most).items()))
 
 
 def render(sheet: Sheet, file_format: Format, synthetic: bool) -> bytes:
@@ -43,10 +44,11 @@ def render(sheet: Sheet, file_format: Format, synthetic: bool) -> bytes:
     from components.figures.matplotlib_figure import DRAWING, SMALL_TEXT_SIZE, draw, to_bytes, write
 
     rows = -(-len(sheet.tiles) // sheet.columns)
-    foot = 0.16 * synthetic
+    foot = 0.2 * bool(synthetic or sheet.footnote)
     height = rows * sheet.row_height + foot
-    width = WIDTH * min(len(sheet.tiles), sheet.columns) / sheet.columns
-    across, down = WIDTH / sheet.columns / width, sheet.row_height / height
+    columns = min(len(sheet.tiles), sheet.columns)
+    width = WIDTH if sheet.footnote else WIDTH * columns / sheet.columns
+    across, down = 1 / columns, sheet.row_height / height
     with DRAWING:
         figure = Figure((width, height))
         for index, (title, plot, _) in enumerate(sheet.tiles):
@@ -57,6 +59,6 @@ def render(sheet: Sheet, file_format: Format, synthetic: bool) -> bytes:
             write(figure, left + _MARGIN / width, top - _MARGIN / height, heading, va="top", weight="bold")
             part = Frame(left, left + across, top - down, top - _TITLE_HEIGHT / height)
             draw(replace(plot, stamp=""), figure, part)
-        if synthetic:
-            write(figure, 1 - _MARGIN / width, _MARGIN / height, SYNTHETIC, ha="right", size=SMALL_TEXT_SIZE)
+        last_line = f"{SYNTHETIC}. " * synthetic + sheet.footnote
+        write(figure, _MARGIN / width, _MARGIN / height, last_line, size=SMALL_TEXT_SIZE)
         return to_bytes(figure, file_format)

@@ -15,6 +15,11 @@ from components.workspace import Workspace
 from models import ORDERS
 from models.cohort import MOST_GROUPS
 
+_ONE_ORDER = (
+    "θ, dissipation rate and frequency mean something else at each order, so all series are compared at one. "
+    "It starts at the order that the evidence recommends."
+)
+
 
 def compared_order(workspace: Workspace, study: Study) -> int:
     chosen = workspace.view.compared_order
@@ -64,12 +69,9 @@ def _show_choices(workspace: Workspace, study: Study, by: str) -> None:
             "Order of θ",
             ORDERS,
             required=True,
-            help="θ, dissipation rate and frequency mean something else at each order, so all series are compared "
-            "at one. It starts at the order that the evidence recommends.",
+            help=_ONE_ORDER,
             **bound("compared-order", order, lambda order: change(compared_order=order), study),
         )
-        if study.dataset.synthetic:
-            st.warning(group_findings.BY_GENERATOR)
 
 
 def _show_comparison(workspace: Workspace, study: Study, groups: Groups) -> None:
@@ -88,11 +90,5 @@ def _show_comparison(workspace: Workspace, study: Study, groups: Groups) -> None
         with st.expander("Each two groups"):
             st.dataframe(pairs, hide_index=True, alt="The test of each two groups, for each quantity")
 
-    if (sheet := workspace.derived(quantities_sheet, groups, unit)).tiles:
-        show_sheet(sheet, 270)
-        st.caption(escaping.markdown(f"Each point is one patient's median. {findings.BOXES}"))
-    if (sheet := workspace.derived(dynamics_sheet, study, groups)).tiles:
-        show_sheet(sheet, 330)
-        st.caption(
-            "Portraits and roots are those of the best fits, in the series that determine their rates."
-        )
+    show_sheet(workspace.derived(quantities_sheet, groups, unit), 270, more=findings.BOXES)
+    show_sheet(workspace.derived(dynamics_sheet, study, groups), 330)

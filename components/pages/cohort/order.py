@@ -13,30 +13,29 @@ from components.workspace import Workspace
 from models import days_needed
 from models.cohort import SIMULATIONS
 
+_SIMULATED = (
+    f"“If M2 were true” is the gain that M3 makes by chance: for each series, the mean of {SIMULATIONS} "
+    "simulations from its own M2, on its own days and noise."
+)
+
 
 def show_order(workspace: Workspace, study: Study) -> None:
-    if short := len(study.included) - study.thesis.nrmse.test.n:
-        text = (
-            f"{short:,} of the {len(study.included):,} series are too short for M3, which needs "
-            f"{days_needed(3)} days in the window, and so are not in its comparison with M2. The Series tab "
-            "lists them."
-        )
-        if 2 * short > len(study.included):
-            st.info(text)
+    compared = study.thesis.nrmse.test.n
+    short = len(study.included) - compared
+    too_short = (
+        f"Too short for M3, which needs {days_needed(3)} days in the window, and so not in its comparison "
+        f"with M2: {short:,} of the {len(study.included):,} series. The Series tab lists them."
+    )
+    if short > compared:
+        st.info(too_short)
     sheet = workspace.derived(order_sheet, study)
-    if sheet.tiles:
-        show_sheet(sheet, 330)
+    show_sheet(sheet, 330)
     if rows := findings.order_table(study):
         st.markdown(markdown_table(rows, right=["M1", "M2", "M3"]), width=620)
-    notes = [text] if 0 < 2 * short <= len(study.included) else []
-    if study.thesis.gains_under_m2.size:
-        notes.append(
-            f"“If M2 were true” holds {SIMULATIONS} simulations of each series from its own M2, on its own "
-            "days and noise: the gain that M3 makes by chance."
-        )
-    notes += [findings.NEEDS] if study.vote else []
-    if sheet.tiles:
-        notes.append(
-            f"{findings.BOXES} Each point is a series; at most {MOST_POINTS} are drawn beside a box."
-        )
-    st.caption(escaping.markdown(" ".join(notes)))
+    notes = {
+        findings.NEEDS: study.vote,
+        _SIMULATED: study.thesis.gains_under_m2.size,
+        f"{findings.BOXES} Each point is a series; at most {MOST_POINTS} are drawn for a box.": sheet.tiles,
+        too_short: 0 < short <= compared,
+    }
+    st.caption("\n".join(f"- {escaping.markdown(note)}" for note, applies in notes.items() if applies))

@@ -4,6 +4,7 @@ import streamlit as st
 
 from components import escaping
 from components.cohort import findings
+from components.cohort.group_findings import BY_GENERATOR
 from components.cohort.study import Study
 from components.display import show_key_figures
 from components.pages.cohort import downloads, groups, order, series, settings
@@ -32,9 +33,10 @@ def show_page() -> None:
         st.markdown(
             f"### {escaping.markdown(findings.headline(study)) if study else 'Cohort'}", anchors=False
         )
-        badge = ":orange-badge[Synthetic cohort] " * workspace.dataset.synthetic
         if study and study.included:
-            st.markdown(badge + escaping.markdown(findings.agreement(study)))
+            st.markdown(escaping.markdown(findings.agreement(study)))
+        if workspace.dataset.synthetic:
+            st.markdown(f":orange-badge[Synthetic cohort] :small[{escaping.markdown(BY_GENERATOR)}]")
     with st.container():  # always there, so that what follows keeps its place in the browser
         if run.job:
             _show_progress(run)

@@ -56,11 +56,8 @@ def show_typical_fits(workspace: Workspace, study: Study) -> None:
             study.dataset,
         ),
     )
-    show_sheet(typical_sheet(workspace, study), 380, narrowest=440)
-    st.caption(
-        "Least-squares fits; the legend gives each model's NRMSE. Hollow samples are outside the window. "
-        "To change a series' zoom boxes, draw them on its Fit page."
-    )
+    boxes = "To change a series' zoom boxes, draw them on its Fit page."
+    show_sheet(typical_sheet(workspace, study), 380, narrowest=440, more=boxes)
 
 
 def show_table(workspace: Workspace, study: Study) -> None:
@@ -113,11 +110,11 @@ def show_gallery(workspace: Workspace, study: Study) -> None:
         curve = "the model with the lowest NRMSE" if study.quick else "the recommended model"
         unit = escaping.markdown(study.dataset.unit)
         st.caption(f"{unit} by day, with the curve of {curve}. Click a name to open its Fit page.")
-    with st.grid(4, min_column_width=220, gap="small"):
+    with st.grid(4, min_column_width=290, gap="small"):
         for index, key in enumerate(keys[first : first + GALLERY_SIZE]):
             summary = study.included[key]
             with st.container(gap=None):
                 label = f"{escaping.markdown(', '.join(key))} · {shown_model(summary)}"
                 if st.button(label, key=f"open-{first + index}", width="stretch", size="small"):
                     _open_fit(workspace, key)
-                show_plot(workspace.derived(small_plot, summary), f"gallery-plot-{index}", 200)
+                show_plot(workspace.derived(small_plot, summary), f"gallery-plot-{index}", 220)

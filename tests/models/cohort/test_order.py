@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from models import Series, Settings, fit
+from models import CLOSE_ODDS, Series, Settings, fit
 from models.cohort import TTest, lowest_error, order_needed, summarise, thesis_analysis, vote_on_order
 
 DAYS = np.array([*range(16), 17, 19, 22, 25, 29, 35, 42, 56, 70.0])
@@ -71,18 +71,16 @@ def test_a_gain_under_one_percent_is_a_tie(errors, lowest):
 
 
 def test_near_ties_do_not_add_up():
-    assert vote_on_order([{"M1": -20, "M2": 0, "M3": 1.5}] * 3000).order == 2
+    assert vote_on_order([{"M1": -20, "M2": 0, "M3": 0.99 * np.log(CLOSE_ODDS)}] * 3000).order == 2
 
 
 def test_system_noise_counts_as_its_order():
     assert order_needed({"M1": -20, "M2": -9, "M3": 0, "M1S": -1, "M2S": -2, "M3S": -2}) == 1
 
 
-@pytest.mark.parametrize(
-    ("clear", "rest", "order"), [(8, 31, 3), (7, 32, 1), (2, 6, 1), (1, 0, 3), (1, 1, 1)]
-)
-def test_an_order_takes_a_fifth_of_the_series_and_no_fewer_than_three_or_a_majority(clear, rest, order):
-    evidence = [{"M1": -9, "M2": -9, "M3": 0}] * clear + [{"M1": 0, "M2": 0, "M3": 0}] * rest
+@pytest.mark.parametrize(("clear", "rest", "order"), [(5, 34, 3), (2, 37, 1), (60, 2940, 1), (1, 0, 3)])
+def test_a_clear_minority_raises_the_order_and_a_few_odd_series_do_not(clear, rest, order):
+    evidence = [{"M1": -90, "M2": -90, "M3": 0}] * clear + [{"M1": 0, "M2": -1, "M3": -1}] * rest
     assert vote_on_order(evidence).order == order
 
 

@@ -12,6 +12,7 @@ from .fitting import FREE_NUMBERS, LONGEST_SPAN, NonlinearFit, fit_nonlinear, we
 
 NEXT_MODELS = ("NM1", "NM2", "M4")  # in the order in which the procedure tries them
 CLEAR_LEAD = 2 * math.log(10)  # in AICc: Akaike weights of 10 to 1
+FEWEST_DAYS = FREE_NUMBERS + 3  # AICc counts the noise too, and needs two samples to spare
 _EXACT = 1e-4  # of the largest value: smaller residuals tell no model from another
 
 
@@ -29,20 +30,15 @@ class NextSteps:
         return close[0] if close else None
 
 
-def days_for_criterion(free_numbers: int) -> int:
-    """AICc counts the noise as a parameter, and needs two samples more than the parameters."""
-    return free_numbers + 3
-
-
 def next_steps(analysis: Analysis) -> NextSteps:
     """On the analysis's own window and noise."""
     samples, noise = analysis.samples, analysis.noise
-    if samples.distinct_days < days_for_criterion(FREE_NUMBERS) or not np.ptp(samples.values):
+    if samples.distinct_days < FEWEST_DAYS or not np.ptp(samples.values):
         return NextSteps({}, {})
     fits: dict[str, Fit | NonlinearFit] = {}
     if analysis.fits["M3"].region.span <= LONGEST_SPAN:
         fits |= {"NM1": fit_nonlinear(samples, "NM1", noise), "NM2": fit_nonlinear(samples, "NM2", noise)}
-    if samples.distinct_days >= days_for_criterion(2 * 4 + 1):
+    if samples.distinct_days >= FEWEST_DAYS + 2:  # M4 has two more free numbers
         fits["M4"] = BestFits.of(samples, noise, 4).fits[-1]
     scores = {name: _aicc(fit, noise) for name, fit in (analysis.fits | fits).items()}
     return NextSteps(fits, {name: score - min(scores.values()) for name, score in scores.items()})
