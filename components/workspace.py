@@ -43,6 +43,7 @@ class View:
     # The forecast's two days, which belong to the series.
     known_until: float | None = None
     day_of_interest: int | None = None
+    next_steps: bool = False  # NM1, NM2 and M4, which are asked for series by series
     # The Patient page's timeline.
     by_class: bool = False
     by_date: bool = False
@@ -158,7 +159,7 @@ class Workspace:
 
     def change_view(self, **changes: Any) -> None:
         if changes.get("series", self.view.series) != self.view.series:
-            changes = {"known_until": None, "day_of_interest": None} | changes
+            changes = {"known_until": None, "day_of_interest": None, "next_steps": False} | changes
         self.view = replace(self.view, **changes)
 
     def settings(self, key: SeriesKey) -> models.Settings:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from models import warm_up
+from models import nonlinear, warm_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,3 +11,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(_arguments: argparse.Namespace) -> None:
     warm_up()
+    nonlinear.warm_up()

@@ -34,14 +34,16 @@ def fit_plot(
     unit: str = "MFI",
     log: bool = False,
     cutoff: float | None = None,
+    further: tuple[Curve, ...] = (),
 ) -> Plot:
-    """Every sample, and the curves of the `shown` models. A lone model also gets its band."""
+    """Every sample, and the curves of the `shown` models over any `further`. A lone model also gets its band."""
     series, samples = analysis.series, analysis.samples
     layers: list[Layer] = []
     assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None
     if assessment:
         band = assessment.band
         layers.append(Ribbon("95% band", band.days, band.low, band.high, MODEL_PENS[assessment.name].colour))
+    layers += further
     for model in reversed(shown):
         days = curve_days(samples, [box[:2] for box in boxes])
         kind = "" if model in analysis.fits else " (smoothed)"

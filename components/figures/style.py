@@ -25,6 +25,9 @@ MODEL_PENS = {
     "M1S": Pen(ORANGE, (12, 3, 2, 3)),
     "M2S": Pen(GREEN, (12, 3, 2, 3, 2, 3)),
     "M3S": Pen(BLUE, (22, 3, 6, 3)),
+    "NM1": Pen(VERMILION, (2, 2), 2.0),
+    "NM2": Pen(PURPLE, (7, 2, 2, 2), 2.0),
+    "M4": Pen(INK, (), 1.1),
 }
 FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
 CUTOFF_PEN = Pen(GREY, (1.5, 3.5), 1.3)

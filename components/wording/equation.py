@@ -12,12 +12,12 @@ DERIVATIVES = ("x", r"\frac{dx}{dt}", *(rf"\frac{{d^{n}x}}{{dt^{n}}}" for n in (
 
 def latex(theta: list[float], *, system_noise: bool = False) -> str:
     order = len(theta) - 1
-    terms = [f"{_signed(theta[power + 1])}\\,{DERIVATIVES[power]}" for power in reversed(range(order))]
+    terms = [f"{signed(theta[power + 1])}\\,{DERIVATIVES[power]}" for power in reversed(range(order))]
     right = r"\eta(t)" if system_noise else "0"
-    return f"{DERIVATIVES[order]} {' '.join(terms)} {_signed(-theta[0])} = {right}"
+    return f"{DERIVATIVES[order]} {' '.join(terms)} {signed(-theta[0])} = {right}"
 
 
-def _signed(value: float) -> str:
+def signed(value: float) -> str:
     mantissa, _, power = f"{abs(value):.5g}".partition("e")
     return ("- " if value < 0 else "+ ") + mantissa + (rf"\times 10^{{{int(power)}}}" if power else "")
 

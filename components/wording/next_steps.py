@@ -11,9 +11,8 @@ SHAPES = {
     "M4": "four phases, or two waves",
 }
 WHAT = (
-    "Fits NM1, NM2 and M4, and adds them to the chart and the table. They are compared with M1 to M3 by "
-    f"{CRITERION}: Akaike's criterion for few samples, less the lowest, which charges for each parameter. "
-    f"Lower is better, and a later model must lead by {CLEAR_LEAD:.1f}."
+    "Fits NM1, NM2 and M4, and adds them to the chart and the table. To be preferred, one must beat M1 to M3 "
+    f"by {CLEAR_LEAD:.1f} in {CRITERION}, which charges for each parameter."
 )
 OURS = (
     "The forms of NM1 and NM2 are dsafit's own. These are best fits: they have no intervals and no forecast."

@@ -13,6 +13,8 @@ TERMS = {
     "better; a lead of 3 is odds of 20 to 1. The ± is the error of the computation.",
     "Free energy": "The thesis's criterion: a lower bound on the log evidence. Higher is better.",
     "Probability": "The chance that each model is the right one, if one of those listed is.",
+    "ΔAICc": "Akaike's criterion for few samples, less the lowest: a best fit's error plus a charge for each "
+    "parameter. Lower is better. It leaves out the models with system noise.",
     "Time to halve": "The days from the window's start until the curve is halfway to its settling level.",
     "Settling level": "The level that the curve tends to if nothing changes, such as treatment.",
     "Oscillation": "The days from one crest of a wave to the next. It is given only when the samples support "

@@ -1,6 +1,7 @@
 """The procedure's next steps after M3: two nonlinear second-order models, then order 4."""
 
 from .fitting import NonlinearFit, fit_nonlinear
+from .integration import warm_up
 from .procedure import CLEAR_LEAD, FEWEST_DAYS, NEXT_MODELS, NextSteps, next_steps
 
 __all__ = [
@@ -11,4 +12,5 @@ __all__ = [
     "NonlinearFit",
     "fit_nonlinear",
     "next_steps",
+    "warm_up",
 ]

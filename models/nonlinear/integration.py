@@ -46,3 +46,8 @@ def integrate(models: Floats, times: Floats) -> Floats:
             now = times[index]
             curves[row, index] = u if abs(u) < _ESCAPED else _ESCAPED
     return curves
+
+
+def warm_up() -> None:
+    """Load the kernel, compiling it if it has never run on this machine."""
+    integrate(np.ones((1, 8)), np.arange(2.0))

@@ -12,7 +12,11 @@ TABLE = pd.DataFrame({"=name": TEXTS, "value": [-1.5, None, float("inf"), *range
 
 def test_text_stays_text_in_a_workbook():
     content = spreadsheets.to_xlsx({"Series": TABLE})
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False).get_sheet_by_name("Series").to_python()
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        .get_sheet_by_name("Series")
+        .to_python()
+    )
     assert [row[0] for row in rows] == ["=name", *TEXTS]
     assert [row[1] for row in rows[1:5]] == [-1.5, "", "", 0]
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")

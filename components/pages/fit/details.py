@@ -10,10 +10,12 @@ from components.chart import show_plot
 from components.display import escaped, markdown_table
 from components.figures.fit import residual_plot
 from components.figures.layers import model_curve
+from components.pages.fit import next_steps
 from components.pages.fit.forecast import show_forecast
 from components.wording import equation
 from components.wording.checks import checks
 from components.wording.comparison import comparison_table, result_of
+from components.wording.next_steps import joined
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from components.workspace import Workspace
 from models import ABOVE, BELOW, Analysis
@@ -25,7 +27,7 @@ TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "E
 def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...], leading: str) -> None:
     unit = workspace.dataset.unit
     contents: tuple[Callable[[], None], ...] = (
-        lambda: _show_comparison(analysis),
+        lambda: _show_comparison(workspace, analysis),
         lambda: _show_checks(analysis, leading),
         lambda: show_forecast(workspace, analysis),
         lambda: _show_residuals(analysis, shown, unit),
@@ -38,14 +40,16 @@ def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...
                 show()
 
 
-def _show_comparison(analysis: Analysis) -> None:
+def _show_comparison(workspace: Workspace, analysis: Analysis) -> None:
     assert analysis.recommendation
-    rows = escaped(comparison_table(analysis))
+    steps = next_steps.requested(workspace, analysis)
+    rows = escaped(joined(comparison_table(analysis), steps))
     for row in rows:
         if row["Model"] == analysis.recommendation.model:
             row["Model"] = f"**{row['Model']}** :blue-badge[Recommended]"
     terms = [heading for heading in rows[0] if heading in TERMS]
     st.markdown(markdown_table(rows, right=terms[2:]), width="stretch")
+    next_steps.show_request(workspace, steps)
     noise = f"Fitted with {analysis.noise} measurement noise."
     if analysis.noise == "constant":
         noise += " A higher order can then only lower the NRMSE, so NRMSE alone cannot choose the order."

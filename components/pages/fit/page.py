@@ -7,7 +7,7 @@ from components.chart import show_plot
 from components.controls import bound
 from components.display import show_key_figures
 from components.figures.fit import fit_plot
-from components.pages.fit import boxes, details, settings
+from components.pages.fit import boxes, details, next_steps, settings
 from components.saving.controls import keep_mark_current
 from components.wording import numbers
 from components.wording.checks import strays_in_words
@@ -56,7 +56,9 @@ def _show_series(workspace: Workspace) -> None:
     leading = _leading(analysis, shown)
     # All the work comes before the first element, so that the browser gets them together and draws once.
     drawn = boxes.current_boxes(workspace, analysis)
-    plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, workspace.work.cutoff)
+    further = workspace.derived(next_steps.curves, next_steps.requested(workspace, analysis), drawn)
+    cutoff = workspace.work.cutoff
+    plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, cutoff, further)
     figures = key_figures(analysis, leading, unit) if leading else []
     sentence = headline(view.series[1], analysis, unit)
 
