@@ -7,7 +7,7 @@ panels. An export's own antigen column, or a site's table, overrules them.
 
 from .names import Name
 
-_SPLITS = {
+_SPLITS: dict[str, dict[int, tuple[int, ...]]] = {
     "A": {9: (23, 24), 10: (25, 26, 34, 66), 19: (29, 30, 31, 32, 33, 74), 28: (68, 69)},
     "B": {
         5: (51, 52), 12: (44, 45), 14: (64, 65), 15: (62, 63, 75, 76, 77), 16: (38, 39), 17: (57, 58),
