@@ -24,15 +24,13 @@ _PATIENTS = (
 )
 _DRAWS = "Sample ID,Patient ID,Draw date\nS1,007,2024-03-01\nS2,007,2024-03-19\n"
 _EVENTS = "Patient,Date,Event,Comment\n007,13/03/2024,PLEX,first\n007,15/03/2024,Biopsy,\n"
-_WIDE = 'DSA\nPatient: 007\n\nPOD,Date,A2,DQ7,Total\nPOD 3,01-Mar-24,"6,120",neg,6120\nPOD 9,07-Mar-24,>20000,NT,\n'
+_WIDE = 'Patient: 007\n\nPOD,Date,A2,DQ7,Total\nPOD 3,01-Mar-24,"6,120",neg,6120\n9,07-Mar-24,>20000,NT,\n'
 _BEAD = "<target-bead-observation><bead-info><HLA-target-type>A*02:01</HLA-target-type></bead-info>"
 SEEDS = [
     ["patient,antibody,day,mfi,limit,group\n007,A2,3,900,,AMR\n007,A2,9,500,below,AMR\n7,B8,3,1.5,,no\n"] * 2,
     ["Patient;Antibody;Tx date;Date;MFI;Age\n007;A2;27.02.2024;01.03.2024;61,5;40\n;DQ7;;;<500;\n", _EVENTS],
     [_WIDE, _PATIENTS, _EVENTS],
-    [
-        "Patient\tSpecificity\tDay 1\tDay 5\n\tLot\tL1\tL2\n007\tA2\t900\t800\n\tB7\t70\t60\n\tTotal\t970\t860\n"
-    ],
+    ["Patient\tSpecificity\tDay 1\tDay 5\n\tLot\tL1\tL2\n007\tA2\t900\t800\n\tB7\t70\t60\n\tSum\t9\t8\n"],
     [_WIDE + "\n" + _WIDE.replace("007", "7"), "Allele,Antigen\nB*40:01,B60\n"],
     [
         "PatientID;SampleIDName;RunDate;BeadID;SpecAbbr;Specificity;RawData;NormalValue;\n"
@@ -151,9 +149,7 @@ def main() -> int:
         counts[outcome] += 1
         slowest = max(slowest, seconds)
     faults = arguments.runs - counts["read"] - counts["clear error"]
-    print(
-        f"{counts['read']} read, {counts['clear error']} clear errors, {faults} faults; slowest {slowest:.2f} s"
-    )
+    print(f"{counts['read']} read, {counts['clear error']} refused, {faults} faults; slowest {slowest:.2f} s")
     return int(faults > 0)
 
 

@@ -100,13 +100,17 @@ def _measure(label: str, files: list[Path]) -> None:
 
 
 def main() -> None:
-    makers: list[Callable[[Path, int], list[Path]]] = [tidy_csv, fusion_export, tidy_workbook]
     with tempfile.TemporaryDirectory() as name:
-        for make in makers:
+
+        def measure_sizes(make: Callable[[Path, int], list[Path]]) -> None:
             for count in (100, 100_000, 1_000_000):
                 _measure(f"{make.__name__}, {count:,} rows", make(Path(name), count))
+
+        measure_sizes(tidy_csv)
+        measure_sizes(fusion_export)
         for limit, path in _past_limits(Path(name)):
             _measure(f"past: {limit}", [path])
+        measure_sizes(tidy_workbook)
 
 
 if __name__ == "__main__":

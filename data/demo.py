@@ -56,9 +56,8 @@ class _Fall:
             wave += np.exp(-self.damping * since) * np.sin(angle) * self.damping * self.period / (2 * np.pi)
         left = (1 - self.wave_share) * np.exp(-self.rate * since) + self.wave_share * wave
         rebound = np.interp(days, [-1, 1, 4, self.peak_day - 2, self.peak_day], [0.6, 0.3, 0.22, 0.7, 1])
-        return np.where(
-            days < self.peak_day, self.peak * rebound, self.level + (self.peak - self.level) * left
-        )
+        fall = self.level + (self.peak - self.level) * left
+        return np.asarray(np.where(days < self.peak_day, self.peak * rebound, fall))
 
 
 _SHOWN = {
@@ -138,7 +137,7 @@ def _other_series(random: np.random.Generator) -> Iterator[_Series]:
     """The courses that do not simply fall, and records as routine care leaves them."""
 
     def through(*points: tuple[float, float]) -> Curve:
-        return lambda days: np.interp(days, *zip(*points, strict=True))
+        return lambda days: np.interp(days, [day for day, _ in points], [level for _, level in points])
 
     late_rise = (-1, 4200), (3, 1700), (12, 8200), (21, 2600), (35, 1300), (70, 1250), (90, 4600)
     plans: list[tuple[int, str, str, np.ndarray, Curve]] = [

@@ -1,8 +1,9 @@
 """What a reading starts from: the files, and all that the user chose, corrected or typed."""
 
 from collections.abc import Mapping, Set
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, Literal, Self
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal, Self, get_args, get_origin
 
 from .errors import Cell, InputError
 
@@ -65,17 +66,26 @@ class ReadOptions:
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
         """The inverse of `to_json`. Options that `saved` lacks keep their defaults."""
-        try:
-            found = {item.name: _frozen(saved[item.name]) for item in fields(cls) if item.name in saved}
-            found["columns"] = tuple(
-                ColumnMap(_frozen(entry["roles"]), _frozen(entry["headings"]))
-                for entry in found.get("columns", ())
-            )
-            found["edits"] = tuple(Cell(**entry) for entry in found.get("edits", ()))
-            return cls(**found)
-        except (TypeError, KeyError) as error:
-            raise InputError("The saved reading options are damaged.") from error
+        options: Self = _restored(cls, saved)
+        return options
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+def _restored(kind: Any, value: Any) -> Any:
+    """A value of the annotated kind, from what JSON made of it."""
+    parts = get_args(kind)
+    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
+        found = {
+            item.name: _restored(item.type, value[item.name]) for item in fields(kind) if item.name in value
+        }
+        with suppress(TypeError):  # a required field is missing
+            return kind(**found)
+    elif get_origin(kind) is tuple and isinstance(value, list | tuple):
+        parts = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
+        if len(parts) == len(value):
+            return tuple(map(_restored, parts, value))
+    elif get_origin(kind) is Literal:
+        if value in parts:
+            return value
+    elif type(value) is kind or (kind is float and type(value) is int):
+        return value
+    raise InputError("The saved reading options are damaged.")

@@ -61,7 +61,7 @@ class Conventions:
     def _read(self, block: Block, matter: _Matter, reader: Reader, expected: str, notes: list[str]) -> Array:
         """The block as numbers, with NaN for what was not taken."""
         readings = _readings(block, matter, reader)
-        unread = np.isnan(readings).all(axis=1)
+        unread = np.asarray(np.isnan(readings).all(axis=1))
         wrong = unread.copy()
         wrong[unread] = [not is_not_taken(block.values[code]) for code in np.flatnonzero(unread)]
         if wrong.any():

@@ -70,7 +70,7 @@ class Grid:
     def row(self, index: int) -> tuple[str, ...]:
         """A row's text; empty cells if the sheet has no such row."""
         if not 0 <= index < len(self.codes):
-            return ("",) * self.codes.shape[1]
+            return ("",) * int(self.codes.shape[1])
         return tuple(text_of(self.values[code]) for code in self.codes[index].tolist())
 
     def block(self, rows: Sequence[int] | Indices, columns: Sequence[int] | Indices) -> "Block":

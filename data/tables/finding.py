@@ -1,5 +1,6 @@
 """Finds the tables of a grid: their headers, titles and rows of data."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -38,6 +39,8 @@ def tables_in(grid: Grid, maps: Sequence[ColumnMap]) -> list[Table]:
             check_limit("tables", len(tables) + 1, grid.name)
             tables.append(_table(grid, heads, above))
             pieces.append([])
+            if "patient" not in tables[-1].title and re.search(r"(?i)^$|\bclass\b", tables[-1].caption):
+                tables[-1].title = tables[-2].title | tables[-1].title  # more of the same patient
         else:
             tables[-1].not_used.append(("repeated header", np.arange(top, heads.row + 1)))
         start = heads.row + 1
@@ -102,7 +105,7 @@ def _later_headers(grid: Grid, first: Heads, maps: Sequence[ColumnMap]) -> Itera
     seen: dict[bytes, Heads] = {}
     last = first.row
     for row in np.flatnonzero(likely & (grid.filled > 1)).tolist():
-        if row <= last:
+        if row <= last or (row == last + 1 and grid.filled[row] < grid.filled[last]):  # a row of units
             continue
         if (key := grid.codes[row].tobytes()) not in seen or seen[key].height > 1:
             check_limit("tables", len(seen), grid.name)

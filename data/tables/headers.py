@@ -66,7 +66,10 @@ def _chosen_roles(headings: tuple[str, ...], maps: Sequence[ColumnMap]) -> dict[
 
 def _named_roles(texts: Sequence[str], columns: list[list[str]], chosen: dict[int, str]) -> list[str]:
     """The user's choices come first; then, for each role, the column with the most usual heading."""
+    # A first column without a heading often holds the times.
     claims = [_claim(text, cells) for text, cells in zip(texts, columns, strict=True)]
+    if not texts[0] and not claims[0][0]:
+        claims[0] = _claim("time", columns[0])
     for column, role in chosen.items():
         claims[column] = role, -1
     taken = {"mfi", "raw_mfi", "corrected_mfi"} if set(chosen.values()) & {"values", *VALUE_ROLES} else set()
@@ -87,7 +90,7 @@ def _named_roles(texts: Sequence[str], columns: list[list[str]], chosen: dict[in
 def _claim(heading: str, cells: list[str]) -> tuple[str, int]:
     """The heading's role, unless the cells below plainly show another."""
     role, rank = ranked_role(heading)
-    vague = not role and re.fullmatch("time(point)?|visit|", letters(heading[:80]))
+    vague = not role and re.fullmatch("time(point)?|visit", letters(heading[:80]))
     if cells and (vague or role in ("day", "date", "sample")):
         spelled = [text for text in cells if not is_readable(number_readings(text))]
         kinds = {time_role(text) for text in spelled}
@@ -115,7 +118,8 @@ def _mark_value_columns(
         labels = columns[corner] if corner >= 0 else []
         listed = any(is_antibody(label) or role_of(label) in VALUE_ROLES for label in labels)
         named = role_of(texts[corner]) == "antibody" and texts[corner] not in labels[:1]
-        if corner in chosen or named or (listed and len(times) > 1 and not is_antibody(texts[corner])):
+        bare = role_of(texts[corner]) in ("", "day", "date", *VALUE_ROLES) and not is_antibody(texts[corner])
+        if chosen.get(corner) == "antibody" or named or (listed and bare and len(times) > 1):
             roles[corner] = "antibody"
             for column in free:  # a column of values under "pre-transplant" is asked about, not passed over
                 cells = columns[column]

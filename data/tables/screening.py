@@ -116,8 +116,7 @@ def _leave_out_notes(table: Table) -> None:
 
 
 def _any(table: Table, columns: list[int], test: Callable[[Value], bool]) -> Mask:
-    found: Mask = table.grid.block(table.rows, columns).map(test, bool).any(axis=1)
-    return found
+    return np.asarray(table.grid.block(table.rows, columns).map(test, bool).any(axis=1))
 
 
 def _is_total(value: Value) -> bool:

@@ -211,7 +211,7 @@ def _check_complete(table: Table, fields: Fields, dated: bool) -> None:
         if (lacking := lacking & taken).any():
             block = table.blocks(role)[0]
             axes = tuple(axis for axis in (0, 1) if block.codes.shape[axis] == 1)
-            raise UnreadableCells(problem, block.cells(lacking.any(axis=axes, keepdims=True)))
+            raise UnreadableCells(problem, block.cells(np.asarray(lacking.any(axis=axes, keepdims=True))))
 
     if table.is_export:  # side tables may complete it
         return

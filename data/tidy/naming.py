@@ -11,6 +11,7 @@ from ..tables.table import Layout, Table
 UNNAMED_ANTIBODY = "DSA"
 _NO_PATIENT = re.compile(
     r"(sheet|tabelle|feuil(le)?|hoja|blad|foglio|table)\d*|(hla|dsa|mfi)?(class|cl)(i|ii|1|2)(dsa|mfi)?|"
+    r"(dsa|mfi|hla|data|results?|export|monitoring)+20\d\d"
 )
 
 

@@ -99,6 +99,7 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     draws = records.frame(blanks, lambda table, fields: _whole(table, fields, Layout.DRAWS))  # type: ignore[arg-type]
     if draws.empty:
         return samples
+    known_patients = draws["patient"].unique()
     draws = records.leave_out(draws, draws["date"].isna() & draws["day"].isna(), "no draw date")
     draws = records.leave_out(
         draws,
@@ -124,7 +125,7 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     drawn = draws.reset_index(drop=True).reindex(found).set_axis(samples.index)
     renamed = drawn["patient"].notna() & (drawn["patient"] != "") & (drawn["patient"] != samples["patient"])
     disputed = samples[renamed & ~samples["patient_assumed"] & (samples["patient"] != "")]
-    if (wrong := disputed[disputed["patient"].isin(draws["patient"])]).size:
+    if (wrong := disputed[disputed["patient"].isin(known_patients)]).size:
         record = wrong.iloc[0]
         raise InputError(
             f"Sample {quoted(record['sample'])} is patient {quoted(record['patient'])}'s in "
