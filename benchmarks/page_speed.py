@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -39,7 +40,14 @@ def timed(page, action):
     action()
     milliseconds = page.evaluate("window.elapsed")
     page.wait_for_timeout(500)
+    page.locator('[data-test-script-state="notRunning"]').wait_for()
     return milliseconds
+
+
+def choose_patient(page, patient):
+    page.get_by_role("combobox", name="Patient").focus()
+    page.keyboard.press("ArrowDown")
+    page.get_by_role("option", name=patient).click()
 
 
 def drag(page, left):
@@ -67,9 +75,11 @@ def measure(browser, folder, times):
             for name, page in pages.items():
                 button = page.get_by_role("radio", name=f"Order {order}")
                 times["Switching order", name].append(timed(page, button.click))
-        for left in (0.55, 0.75):
-            page = pages["dsafit"]
-            times["Adding a zoom box", "dsafit"].append(timed(page, lambda page=page, x=left: drag(page, x)))
+        page = pages["dsafit"]
+        for patient in ("DEMO-02", "DEMO-03", "DEMO-04"):
+            timed(page, partial(choose_patient, page, patient))
+            for left in (0.55, 0.75):
+                times["Adding a zoom box", "dsafit"].append(timed(page, partial(drag, page, left)))
     times["Adding a zoom box", "bare page"] = times["Switching order", "bare page"]
 
 
