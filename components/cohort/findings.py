@@ -139,7 +139,8 @@ def order_table(study: Study) -> list[dict[str, str]]:
         "Has the lowest NRMSE": study.thesis.nrmse,
         "Has the lowest leave-one-out NRMSE": study.thesis.loo,
     }
-    counts = {label: list(contest.lowest.values()) for label, contest in contests.items() if contest.test.n}
+    counts = {"Can be fitted": [errors.size for errors in study.thesis.errors.values()]}
+    counts |= {label: list(contest.lowest.values()) for label, contest in contests.items() if contest.test.n}
     if study.vote:
         counts["Is the order that the evidence needs"] = list(study.vote.votes.values())
     return [

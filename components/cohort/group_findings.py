@@ -71,6 +71,13 @@ def design(study: Study, groups: Groups) -> str:
     return text
 
 
+def reading(groups: Groups) -> str:
+    """How to read `results_table`."""
+    names = list(groups.comparison.patients)
+    difference = f", and a difference is {names[0]} less {names[1]}" * (len(names) == 2)
+    return f"The table reads {' / '.join(names)}{difference}."
+
+
 def method(groups: Groups) -> str:
     comparison = groups.comparison
     test = TESTS[comparison.quantities[0].test.method]

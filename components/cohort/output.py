@@ -73,8 +73,7 @@ def as_text(study: Study, groups: Groups | None) -> str:
     if study.included:
         lines += [findings.agreement(study), ""]
         lines += [f"{each.label}: {each.value} ({each.detail})" for each in findings.key_figures(study)]
-    if rows := findings.order_table(study):
-        lines += ["", *_table(rows), ""]
+        lines += ["", *_table(findings.order_table(study)), ""]
     if study.thesis.nrmse.test.n:
         lines.append(f"NRMSE(M2) − NRMSE(M3). {findings.nrmse_finding(study)}")
     if study.thesis.loo.test.n:
@@ -83,7 +82,8 @@ def as_text(study: Study, groups: Groups | None) -> str:
         lines.append(findings.system_noise_finding(study))
     if groups:
         unit = study.dataset.unit
-        lines += ["", group_findings.headline(groups), group_findings.design(study, groups), ""]
+        lines += ["", group_findings.headline(groups), group_findings.design(study, groups)]
+        lines += [group_findings.reading(groups), ""]
         lines += [*_table(group_findings.results_table(groups, unit)), ""]
         if pairs := group_findings.pairs_table(groups, unit):
             lines += [*_table(pairs), ""]

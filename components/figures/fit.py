@@ -36,7 +36,7 @@ def fit_plot(
     cutoff: float | None = None,
     further: tuple[Curve, ...] = (),
 ) -> Plot:
-    """Every sample, and the curves of the `shown` models over any `further`. A lone model also gets its band."""
+    """Every sample, the `shown` models' curves and any `further`. A lone model also gets its band."""
     series, samples = analysis.series, analysis.samples
     layers: list[Layer] = []
     assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None

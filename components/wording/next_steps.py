@@ -6,8 +6,8 @@ from models.nonlinear import CLEAR_LEAD, FEWEST_DAYS, NEXT_MODELS, NextSteps, No
 
 CRITERION = "ΔAICc"
 SHAPES = {
-    "NM1": "order 2, damping varies with the level",
-    "NM2": "order 2, pull varies with the level",
+    "NM1": "M2, damping varies with level",
+    "NM2": "M2, pull varies with level",
     "M4": "four phases, or two waves",
 }
 WHAT = (

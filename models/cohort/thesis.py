@@ -59,8 +59,9 @@ def lowest_error(errors: Mapping[str, float]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class ThesisAnalysis:
-    """All but `nrmse` hold no series when the summaries are quick."""
+    """All but `errors` and `nrmse` hold no series when the summaries are quick."""
 
+    errors: dict[str, Floats]  # NRMSE by model, of every series that can carry it
     nrmse: Contest
     loo: Contest
     gains_under_m2: Floats  # what each series would be expected to gain
@@ -84,6 +85,10 @@ def thesis_analysis(summaries: Iterable[Summary]) -> ThesisAnalysis:
     expected = np.array([each.gain_under_m2 for each in weighed])
     energies = [each.free_energy for each in summaries]
     return ThesisAnalysis(
+        {
+            model: np.array([each.nrmse[model] for each in summaries if model in each.nrmse])
+            for model in MODELS
+        },
         Contest.of([each.nrmse for each in complete]),
         Contest.of([each.loo_nrmse for each in weighed]),
         expected,

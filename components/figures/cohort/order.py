@@ -5,8 +5,10 @@ from components.cohort.study import Study
 from components.figures.cohort.boxes import Box, box_plot
 from components.figures.cohort.sheet import Sheet, Tile
 from components.figures.style import BLUE, GREY, MODEL_PENS
+from models import Floats
 
 GAIN = "NRMSE(M2) − NRMSE(M3)"
+_COLUMNS = 3
 
 
 def order_sheet(study: Study) -> Sheet:
@@ -14,6 +16,13 @@ def order_sheet(study: Study) -> Sheet:
 
     def names(model: str) -> list[str]:
         return [" ".join(key) for key, summary in study.included.items() if model in summary.nrmse]
+
+    def by_model(values: dict[str, Floats]) -> list[Box]:
+        return [
+            Box(model, each, MODEL_PENS[model].colour, names=names(model))
+            for model, each in values.items()
+            if each.size
+        ]
 
     if thesis.nrmse.test.n:
         boxes = [Box("Observed", thesis.nrmse.gains, BLUE, names=names("M3"))]
@@ -26,13 +35,11 @@ def order_sheet(study: Study) -> Sheet:
         description = "Box plot of each series' gain in leave-one-out error from M2 to M3"
         plot = box_plot(boxes, "Leave-one-out NRMSE, M2 − M3", description, zero_line=True)
         tiles.append(Tile("M3's gain in prediction", plot, findings.loo_finding(study)))
-    boxes = [
-        Box(model, leads, MODEL_PENS[model].colour, names=names(model))
-        for model, leads in thesis.free_energy_leads.items()
-        if leads.size
-    ]
-    if boxes:
+    if boxes := by_model(thesis.free_energy_leads):
         description = "Box plots of each series' free energy without system noise, less that with it"
         plot = box_plot(boxes, "Free energy, without − with", description, zero_line=True)
         tiles.append(Tile("System noise against none", plot, findings.system_noise_finding(study)))
-    return Sheet("Model order", tuple(tiles), 3, 2.9)
+    if len(tiles) < _COLUMNS and (boxes := by_model(thesis.errors)):
+        plot = box_plot(boxes, "NRMSE", "Box plots of each series' NRMSE, by model", zero_line=True)
+        tiles.append(Tile("Each model's error", plot, "In every series with enough samples for the model."))
+    return Sheet("Model order", tuple(tiles), _COLUMNS, 2.9)

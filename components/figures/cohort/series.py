@@ -50,7 +50,7 @@ def _slimmed(inset: Inset) -> Inset:
     frame = panel.frame._replace(left=panel.frame.left + LABELS_LEFT)
     if tie and tie[2] == panel.frame.left:
         tie = (tie[0], tie[1], frame.left, tie[3])
-    return replace(inset, panel=replace(panel, x=narrow(panel.x, 3), frame=frame), tie=tie)
+    return replace(inset, panel=replace(panel, x=narrow(panel.x, 4), frame=frame), tie=tie)
 
 
 def _briefly_named(layer: Layer) -> Layer:

@@ -78,14 +78,15 @@ def _show_comparison(workspace: Workspace, study: Study, groups: Groups) -> None
     unit = study.dataset.unit
     with st.container(gap="xxsmall"):
         st.markdown(f"#### {escaping.markdown(group_findings.headline(groups))}", anchors=False)
-        st.markdown(escaping.markdown(f"{group_findings.design(study, groups)} {group_findings.NOT_CAUSAL}"))
+        st.markdown(
+            escaping.markdown(f"{group_findings.design(study, groups)} {group_findings.reading(groups)}")
+        )
     rows = escaped(group_findings.results_table(groups, unit))
     for row, found in zip(rows, groups.comparison.quantities, strict=True):
         if found.differs:
             row.update({heading: f"**{row[heading]}**" for heading in ("Quantity", "Adjusted p")})
     st.markdown(markdown_table(rows, right=list(rows[0])[1:]), width="stretch")
-    names = " / ".join(groups.comparison.patients)
-    st.caption(escaping.markdown(f"Columns read {names}. {group_findings.method(groups)}"))
+    st.caption(escaping.markdown(f"{group_findings.NOT_CAUSAL} {group_findings.method(groups)}"))
     if pairs := group_findings.pairs_table(groups, unit):
         with st.expander("Each two groups"):
             st.dataframe(pairs, hide_index=True, alt="The test of each two groups, for each quantity")

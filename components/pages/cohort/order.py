@@ -23,19 +23,18 @@ def show_order(workspace: Workspace, study: Study) -> None:
     compared = study.thesis.nrmse.test.n
     short = len(study.included) - compared
     too_short = (
-        f"Too short for M3, which needs {days_needed(3)} days in the window, and so not in its comparison "
-        f"with M2: {short:,} of the {len(study.included):,} series. The Series tab lists them."
+        f"{short:,} of the {len(study.included):,} series cannot carry M3, which needs samples on "
+        f"{days_needed(3)} days in the window. The thesis's comparison leaves out such series, and the "
+        "Series tab lists them."
     )
     if short > compared:
         st.info(too_short)
-    sheet = workspace.derived(order_sheet, study)
-    show_sheet(sheet, 330)
-    if rows := findings.order_table(study):
-        st.markdown(markdown_table(rows, right=["M1", "M2", "M3"]), width=620)
+    show_sheet(workspace.derived(order_sheet, study), 330)
+    st.markdown(markdown_table(findings.order_table(study), right=["M1", "M2", "M3"]), width=620)
     notes = {
         findings.NEEDS: study.vote,
         _SIMULATED: study.thesis.gains_under_m2.size,
-        f"{findings.BOXES} Each point is a series; at most {MOST_POINTS} are drawn for a box.": sheet.tiles,
+        f"{findings.BOXES} Each point is a series; at most {MOST_POINTS} are drawn for a box.": True,
         too_short: 0 < short <= compared,
     }
     st.caption("\n".join(f"- {escaping.markdown(note)}" for note, applies in notes.items() if applies))

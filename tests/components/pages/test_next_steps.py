@@ -10,7 +10,7 @@ def test_the_next_steps_join_the_plot_and_the_table_on_request():
     assert "NM1 |" not in text(page)
     page = checked(labelled(page.button, "Try the next steps").click())
     assert curves(page) == ["M1", "M4", "NM1", "NM2"]
-    assert "| ΔAICc |" in text(page) and "| NM2 | order 2" in text(page)
+    assert "| ΔAICc |" in text(page) and "| NM2 | M2" in text(page)
     assert "none is clearly better than M1" in text(page)
     assert len(page.latex) == 3
     workspace.change_view(series=("another", "A2"))
