@@ -11,6 +11,7 @@ from components.reading.questions import show_question
 from components.saving.controls import show_hidden, show_session_controls
 from components.server.users import show_account
 from components.sidebar import show_data_source
+from components.stylesheet import add_stylesheet
 from components.workspace import current_workspace
 
 # Inline, since Streamlit fetches its named icons from another host.
@@ -23,34 +24,11 @@ _NAME = '<text x="41" y="24" style="font: 600 23px sans-serif" fill="#2F7CC4">ds
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} 32" width="{0}" height="32">{1}</svg>'
 ICON, LOGO = _SVG.format(32, _MARK), _SVG.format(124, _MARK + _NAME)
 
-# What no theme option can say: narrow margins, wide tables, and a chart as tall as the window allows.
-STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
-[data-testid="stMarkdown"] table { width: 100%; }
-.st-key-fit-tab { min-height: 34rem; }  /* so that the page does not jump between tabs */
-.st-key-fills-window, div:has(> .st-key-fills-window) {
-    height: clamp(380px, 100vh - 310px, 760px) !important;
-    flex: none !important;
-}
-.st-key-timeline, div:has(> .st-key-timeline) {
-    height: clamp(340px, 100vh - 460px, 620px) !important;
-    flex: none !important;
-}
-.st-key-antibodies td span:last-child[style*="font-size"] { display: block; }  /* a cell's small print */
-.st-key-patients > div { border-top: 1px solid #848C9640; padding-block: 0.35rem; }
-.st-key-example-text { min-height: 6.2rem; }
-@media (min-width: 1280px) {  /* the session's controls join the navigation, where there is room */
-    div:has(> .st-key-session) {
-        position: fixed; top: 1.05rem; right: 2.5rem; width: 27rem; z-index: 999991;
-    }
-}
-</style>"""
-
 
 def main() -> None:
     st.set_page_config(page_title="dsafit", page_icon=ICON, layout="wide", initial_sidebar_state=280)
     st.logo(LOGO, icon_image=ICON)
-    st.html(STYLE)
+    add_stylesheet()
     workspace = current_workspace()
     hidden = workspace.identifiers_hidden
     pages = [

@@ -10,7 +10,6 @@ from components.clinic.record import Antibody, Record
 from components.figures.layers import CROWD, KINDS, cutoff_line, day_axis
 from components.figures.plot import Axis, Curve, Layer, Marker, Panel, Plot, Points, Ribbon, axis_around
 from components.figures.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
-from components.wording import numbers
 from components.wording.summary import reading
 from models import MEASURED, Mask, Series
 
@@ -71,9 +70,9 @@ def timeline_plot(
 
     across = np.array([x.low, x.high])
     layers: list[Layer] = []
-    if (saturation := record.levels.saturation) < values.high:
-        name, low = f"Saturation from {numbers.number(saturation, 6)}", max(saturation, values.low)
-        layers.append(Ribbon(name, across, np.full(2, low), np.full(2, values.high), GREY, 0.13))
+    if not by_class and record.levels.saturation < values.high:  # a sum can pass it with no bead saturated
+        low = max(record.levels.saturation, values.low)
+        layers.append(Ribbon("Saturation", across, np.full(2, low), np.full(2, values.high), GREY, 0.13))
     layers += cutoff_line(record.levels.cutoff, x, values)
     layers.append(Curve("", np.zeros(2), np.array([y.low, y.high]), GUIDE_PEN))
     for day in {each.day for each in record.assay_changes}:
@@ -99,10 +98,11 @@ def _value_axis(record: Record, lines: Sequence[Layer], log: bool) -> Axis:
 
 
 def _with_dates(record: Record, x: Axis) -> Axis:
-    dates = {day: record.date_of(day) for day in x.ticks(7)}
     if not record.transplant:
         return x
-    labels = tuple((day, wording.date(date)) for day, date in dates.items() if date)
+    with_year = x.high - x.low > 300  # else the title's will do, and shorter labels fit a tablet
+    dates = {day: record.date_of(day) for day in x.ticks(4 if with_year else 7)}
+    labels = tuple((day, wording.date(date, with_year=with_year)) for day, date in dates.items() if date)
     return replace(x, title=f"Date (transplant on {wording.date(record.transplant)})", labels=labels)
 
 
@@ -155,7 +155,7 @@ def _shortened(text: str, longest: int = 80) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def trend_picture(record: Record, width: int = 150, height: int = 44) -> str:
+def trend_picture(record: Record, width: int = 130, height: int = 44) -> str:
     """A patient's timeline at the size of a word, as SVG. It holds numbers only."""
     lines = [np.array([each[:2] for each in antibody.history.readings]) for antibody in record.antibodies]
     days, values = np.concatenate(lines).T

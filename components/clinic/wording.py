@@ -57,9 +57,9 @@ def on_day(sample: Reading, unit: str = "") -> str:
     return f"{value(sample)} {unit}".rstrip() + f" on day {numbers.day(sample.day)}"
 
 
-def date(moment: datetime) -> str:
+def date(moment: datetime, *, with_year: bool = True) -> str:
     """With the month in letters, so that it reads one way only."""
-    return f"{moment.day} {moment:%b %Y}"
+    return f"{moment.day} {moment:%b}" + f" {moment.year}" * with_year
 
 
 def when(record: Record, day: float) -> str:
@@ -155,7 +155,7 @@ def class_figures(record: Record) -> list[KeyFigure]:
         members, name = record.of_class(hla_class), CLASS_NAMES[hla_class]
         top = members[totals.highest_now]
         count = f"{len(members):,} antibodies" if len(members) > 1 else "1 antibody"
-        carried = ", some carried forward" if totals.carried[-1] else ""
+        day = f"day {numbers.day(totals.sum.days[-1])}"
         figures += [
             KeyFigure(
                 f"{name}, highest",
@@ -166,7 +166,7 @@ def class_figures(record: Record) -> list[KeyFigure]:
             KeyFigure(
                 f"{name}, sum",
                 f"{reading(totals.sum, -1)} {record.unit}",
-                f"{count}, day {numbers.day(totals.sum.days[-1])}{carried}",
+                f"{day}, with earlier values" if totals.carried[-1] else f"{count}, {day}",
                 _SUM,
             ),
         ]

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import data
-from components.workspace import Work
+from components.workspace import View, Work
 
 COLUMNS = [*data.TIDY_COLUMNS, "vendor", "lot", "dilution"]
 
 
-def anonymous_work(work: Work, shown: data.Dataset) -> Work:
+def anonymous(work: Work, view: View, shown: data.Dataset) -> tuple[Work, View]:
     samples = shown.samples[COLUMNS].rename(columns={"mfi": shown.unit})
     events = tuple(
         (patient, repr(day), "", text, "")
@@ -20,4 +20,5 @@ def anonymous_work(work: Work, shown: data.Dataset) -> Work:
         decimal=(("", "point"),),
         typed_events=events,
     )
-    return replace(work, sources=(source,), options=options, synthetic=shown.synthetic)
+    copy = replace(work, sources=(source,), options=options, synthetic=shown.synthetic)
+    return copy, replace(view, group_by="")  # which is a heading from the user's file

@@ -8,7 +8,7 @@ import data
 from components import escaping
 from components.controls import bound
 from components.reading.attempt import discard
-from components.saving.anonymous import anonymous_work
+from components.saving.anonymous import anonymous
 from components.saving.file import reopen_in, save
 from components.workspace import Workspace
 
@@ -74,8 +74,8 @@ def _saved_file(workspace: Workspace, hidden: bool) -> bytes:
     """Made on the click, so that it holds changes made since the button was drawn."""
     if hidden != workspace.identifiers_hidden:
         raise RuntimeError("The identifier switch moved during the download.")
-    work = anonymous_work(workspace.work, workspace.dataset) if hidden else workspace.work
-    return save(work, workspace.view)
+    work, view = workspace.work, workspace.view
+    return save(*anonymous(work, view, workspace.dataset)) if hidden else save(work, view)
 
 
 def _show_reopen(workspace: Workspace) -> None:

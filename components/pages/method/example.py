@@ -20,7 +20,7 @@ from components.workspace import current_workspace
 
 EXAMPLE = data.DEMO_CASES["late oscillation, no AMR"]
 STALL, LATE_WAVE = ZoomBox(15.5, 27.0, 1700.0, 4200.0), ZoomBox(29.0, 58.0, 500.0, 2100.0)
-TITLES = ("1. One smooth fall", "2. Two phases", "3. A fall and a wave", "4. How sure are we?")
+TITLES = ("1. One fall", "2. Two phases", "3. Fall and wave", "4. How sure?")
 
 
 class Step(NamedTuple):

@@ -23,7 +23,8 @@ HALF_LIFE = "The days in which the steady part of the fall halves."
 @st.fragment
 def show_orders() -> None:
     st.markdown("### What each order can do", anchors=False)
-    controls, picture = st.columns([2, 3], gap="large")
+    with st.grid(2, min_column_width=340, gap="medium"):
+        controls, picture = st.container(), st.container()
     with controls:
         model = st.segmented_control(
             "Model", ORDERS, format_func=ORDERS.__getitem__, default="M3", required=True, help=TERMS["Model"]

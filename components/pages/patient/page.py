@@ -35,8 +35,8 @@ def show_patient() -> None:
     _show_timeline(workspace, record)
     _show_antibodies(workspace, record, outlooks)
     if events := wording.event_table(record):
-        with st.expander(f"Events and assay changes ({len(events):,})"):
-            st.markdown(markdown_table(escaped(events)), width="content")
+        with st.expander(f"Events and assay changes ({len(events):,})"), st.container(key="events"):
+            st.markdown(markdown_table(escaped(events)), width="stretch")
     with st.expander("What the terms mean"):
         st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in wording.GLOSSARY.items()))
     st.caption(wording.RESEARCH_ONLY)

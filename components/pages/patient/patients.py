@@ -60,7 +60,8 @@ def _show_list(workspace: Workspace, entries: list[Entry]) -> None:
         state = st.pills(
             "Course",
             counts,
-            format_func=lambda name: f"{name} {counts[name]:,}",
+            format_func=lambda name: f"{name} ({counts[name]:,})",
+            wrap=True,
             label_visibility="collapsed",
         )
     found = [entry for entry in search(entries, text) if state in (None, _state(entry))]
@@ -80,11 +81,11 @@ def _show_row(workspace: Workspace, entry: Entry, index: int) -> None:
     first, others = record.antibodies[0], len(record.antibodies) - 1
     more = f" :small[and {others:,} more {'antibody' if others == 1 else 'antibodies'}]" if others else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        if st.button(escaping.markdown(entry.patient), key=f"open-patient-{index}", width=130, wrap=True):
+        if st.button(escaping.markdown(entry.patient), key=f"open-patient-{index}", width=115, wrap=True):
             workspace.change_view(series=(entry.patient, first.name))
             go_to("patient")
         picture = base64.b64encode(trend_picture(record).encode()).decode()
         # Not st.image, whose full-screen button would be one more Tab stop in every row.
-        st.html(f'<img src="data:image/svg+xml;base64,{picture}" alt="Trend over time">', width=150)
+        st.html(f'<img src="data:image/svg+xml;base64,{picture}" alt="Trend over time">', width=130)
         sentence = escaping.markdown(course_sentence(first, record))
         st.markdown(f"{badges.course_badges(first.history)}{more}  \n{sentence}", width="stretch")

@@ -2,7 +2,7 @@ import pytest
 
 import data
 from components.figures.plot import ZoomBox
-from components.saving.anonymous import anonymous_work
+from components.saving.anonymous import anonymous
 from components.saving.file import reopen, save
 from components.workspace import Workspace
 from tests.support.clinic import FILES, identifiers_in
@@ -55,7 +55,7 @@ def test_the_copy_saved_while_hidden_names_nobody_and_opens_as_shown(workspace, 
     if demo:
         workspace.show_demo()
     workspace.hide_identifiers(True)
-    content = save(anonymous_work(workspace.work, workspace.dataset), workspace.view)
+    content = save(*anonymous(workspace.work, workspace.view, workspace.dataset))
     other = Workspace()
     other.open(*reopen(content))
     assert identifiers_in(repr((other.work, other.view)) + other.sources[0].content.decode()) == []
@@ -72,5 +72,5 @@ def test_a_unit_of_the_users_own_is_hidden_and_survives_the_copy():
     options = data.ReadOptions(columns=(data.ColumnMap((("Okafor", "mfi"),)),))
     workspace.load([data.Source("a.csv", b"day,Okafor\n1,1.125\n2,2.375\n")], options)
     workspace.hide_identifiers(True)
-    workspace.open(anonymous_work(workspace.work, workspace.dataset))
+    workspace.open(*anonymous(workspace.work, workspace.view, workspace.dataset))
     assert (workspace.dataset.unit, workspace.dataset.samples["mfi"].tolist()) == ("units", [1.125, 2.375])

@@ -31,8 +31,8 @@ def words(record):
 
 def test_three_samples_still_say_something():
     assert words(record_of("A2,1,2000 A2,10,8000 A2,26,1500")) == (
-        "A2 fell from 8,000 MFI on day 10 to 1,500 on day 26. The latest sample is above the cut-off of 1,000, "
-        "and down 81% on the one before, which is more than assay noise."
+        "A2 fell from 8,000 MFI on day 10 to 1,500 on day 26. The latest sample is above the cut-off of "
+        "1,000, and down 81% on the one before, which is more than assay noise."
     )
 
 
@@ -78,7 +78,7 @@ def test_a_new_lot_is_flagged_once_and_beside_the_change_that_it_may_explain():
 def test_the_timeline_marks_events_and_gives_dates():
     dataset = data.read([data.Source(*file) for file in FILES.items()])
     panel = timeline_plot(patient_record(dataset, "Okafor-7731", {}, Levels()), by_date=True).main
-    assert panel.x.low < -1 and dict(panel.x.labels)[0] == "14 Nov 2023"
+    assert panel.x.low < -1 and dict(panel.x.labels)[0] == "14 Nov" and "14 Nov 2023" in panel.x.title
     lanes = {label: height for height, label in panel.y.labels}
     marks = {(*each.x, *each.y) for each in panel.layers if isinstance(each, Points)}
     assert {(9, lanes["Biopsy"]), (13, lanes["Other event"]), (35, lanes["Assay change"])} <= marks

@@ -1,0 +1,66 @@
+"""What no theme option can say. A container's key is its class: key="events" is .st-key-events."""
+
+import re
+
+import streamlit as st
+
+_RULES = """
+[data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
+[data-testid="stMarkdown"] table { width: 100%; }
+/* White text is legible on this blue in the dark theme too. */
+button[kind^="primary"]:enabled { background: #1F6FB5; }
+
+/* Charts as tall as the window allows, and blocks that keep their height so that the page does not jump. */
+.st-key-fills-window, div:has(> .st-key-fills-window) {
+    height: clamp(380px, min(100vh - 310px, 55vw), 760px) !important;
+    flex: none !important;
+}
+.st-key-timeline, div:has(> .st-key-timeline) {
+    height: clamp(370px, min(100vh - 460px, 55vw), 620px) !important;
+    flex: none !important;
+}
+.st-key-fit-tab { min-height: 34rem; }
+.st-key-example-text { min-height: 6.2rem; }
+
+.st-key-patients > div { border-top: 1px solid #848C9640; padding-block: 0.35rem; }
+.st-key-events td:not(:last-child) { white-space: nowrap; width: 1%; }
+.st-key-antibodies :is(td, th) { line-height: 1.3; padding: 0.45rem 0.6rem; vertical-align: top; }
+.st-key-antibodies td > span[style*="font-size"]:not(.stMarkdownBadge) { display: block; opacity: 0.75; }
+
+/* On a wide screen, the session's controls join the navigation. */
+@media (min-width: 1280px) {
+    div:has(> .st-key-session) {
+        position: fixed; top: 1.05rem; right: 2.5rem; width: 27rem; z-index: 999991;
+    }
+}
+
+/* On a tablet, tables tighten and an antibody's row folds in two. */
+@media (max-width: 1150px) {
+    [data-testid="stMainBlockContainer"] { padding-inline: 1.25rem; }
+    [data-testid="stMarkdown"] table { font-size: 0.87rem; }
+    [data-testid="stMarkdown"] table :is(td, th) { line-height: 1.3; padding: 0.3rem 0.35rem; }
+    .st-key-antibodies tr { display: grid; grid-template-columns: 5.5rem repeat(3, minmax(0, 1fr)); }
+    .st-key-antibodies tr > * { border: 0 !important; overflow-wrap: anywhere; }
+    .st-key-antibodies tr > :first-child { grid-row: span 2; }
+}
+"""
+
+
+def add_stylesheet() -> None:
+    st.html(f"<style>{_RULES}{_charts_follow_theme()}</style>")
+
+
+def _charts_follow_theme() -> str:
+    """Streamlit colours a chart once. When the system turned dark, its labels would be black on black."""
+    rules = [".js-plotly-plot .main-svg { background: none !important; }"]
+    for option in ("textColor", "backgroundColor"):
+        colours = [st.get_option(f"theme.{theme}.{option}") for theme in ("light", "dark")]
+        if not all(re.fullmatch(r"#[0-9a-fA-F]{6}", colour or "") for colour in colours):
+            continue  # a site's own theme
+        for paint in ("fill", "stroke"):
+            drawn = [f'[style*="{paint}: rgb{tuple(bytes.fromhex(colour[1:]))}"]' for colour in colours]
+            rules.append(
+                f".js-plotly-plot :is({', '.join(drawn)}):not(.hoverlayer *) "
+                f"{{ {paint}: light-dark({', '.join(colours)}) !important; }}"
+            )
+    return "\n".join(rules)
