@@ -79,7 +79,8 @@ class Conventions:
         differ = np.ptp(readings[:, ways], axis=1) > 0
         way = self._settle(block, matter, readings, ways, differ) if differ.any() else ways[0]
         if not np.array_equal(readings[:, 0], readings[:, 1], equal_nan=True) or way == 2:
-            notes.append(f"{matter.subject.capitalize()}: {list(matter.ways.values())[way]}.")
+            name = list(matter.ways.values())[way].removeprefix("decimal ")
+            notes.append(f"{matter.subject.capitalize()}: {name}.")
         return readings[:, way][block.codes]
 
     def _settle(self, block: Block, matter: _Matter, readings: Array, ways: list[int], differ: Array) -> int:

@@ -19,6 +19,7 @@ _DAY = re.compile(
     r"(?:pod|ptd|post[- ]?(?:op|tx) day|days?|tag|jour|[dj])[\s.:#_]*(.*)|(.*?) ?(?:days?|d)", re.IGNORECASE
 )
 _PLAIN = re.compile(r"-?[0-9]{1,15}")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _SPELLING = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
 _SPELLING |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # full-width signs and digits
 
@@ -36,6 +37,8 @@ _WITH_POINT, _WITH_COMMA = _number(".", ","), _number(",", ".")
 def number_readings(value: Value) -> Readings:
     if not isinstance(value, str) or _PLAIN.fullmatch(value):
         return (float(value),) * 2
+    if _PLAIN_DECIMAL.fullmatch(value):  # most cells of a large file, so it pays to be brief
+        return float(value), math.nan
     if len(value) > 60:
         return UNREADABLE
     text = value.translate(_SPELLING)

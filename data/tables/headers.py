@@ -51,6 +51,8 @@ def _heads(grid: Grid, row: int, texts: tuple[str, ...], maps: Sequence[ColumnMa
     chosen = _chosen_roles(headings, maps)
     roles = _named_roles(texts, columns, chosen)
     across = _mark_value_columns(texts, columns, roles, chosen)
+    if "isotype" in roles and not {"antibody", "values"} & set(roles):
+        roles[roles.index("isotype")] = "antibody"
     return Heads(row, headings, tuple(roles), _layout(set(roles), across), height, bool(chosen))
 
 

@@ -110,10 +110,12 @@ def _warn(undecided: pd.DataFrame, records: Records) -> None:
 
 def combine_beads(samples: pd.DataFrame, how: str) -> pd.DataFrame:
     """One value for each donor antigen and sample: the "highest" or the "mean" of its beads."""
+    if how == "separate":
+        return samples
     covered = samples[samples["exported"] & (samples["antigen"] != "")]
     counts = covered.groupby(["patient", "antigen"])["antibody"].transform("nunique")
     several = covered[counts > 1].sort_values("mfi", ascending=False, kind="stable")
-    if how == "separate" or several.empty:
+    if several.empty:
         return samples
     keys = ["patient", "antigen", "day", "sample", "basis"]
     combined = several.drop_duplicates(keys)

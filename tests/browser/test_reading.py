@@ -30,3 +30,32 @@ def test_columns_are_mapped_and_a_cell_is_edited(page, settle, reference_data, t
     page.screenshot(path=tmp_path / "cells.png")
     page.get_by_role("button", name="Apply the changes").click()
     expect(page.get_by_text("Series: 90 · Values: 821")).to_be_visible()
+
+
+def test_an_export_is_completed_by_typing(page, settle, example_inputs, tmp_path):
+    def upload(*names):
+        files = [example_inputs / "fusion" / name for name in names]
+        page.get_by_test_id("stFileUploaderDropzoneInput").first.set_input_files(files)
+
+    def open_tab(name):
+        page.get_by_role("tab", name=name, exact=True).click()
+        settle()
+        page.screenshot(path=tmp_path / f"{name}.png")
+
+    page.get_by_role("link", name="Data", exact=True).click()
+    settle()
+    upload("export.csv", "patients.csv")
+    expect(page.get_by_text("The run date is not the day")).to_be_visible()
+    settle()
+    page.screenshot(path=tmp_path / "question.png")
+    upload("samples.csv")
+    expect(page.get_by_text("Series: 2 · Values: 8")).to_be_visible()
+    for name in ("Beads", "Events", "Patients"):
+        open_tab(name)
+    table = page.get_by_test_id("stForm").get_by_test_id("stDataFrame")
+    table.dblclick(position={"x": table.bounding_box()["width"] * 0.6, "y": 53})  # the donor type
+    page.locator("#portal textarea").fill("DR4")
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(500)
+    page.get_by_role("button", name="Apply the changes").click()
+    expect(page.get_by_text("Series: 1 · Values: 4")).to_be_visible()

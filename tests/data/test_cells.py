@@ -110,7 +110,7 @@ def test_days_have_fractions_only_if_the_transplant_has_a_time():
 @pytest.mark.parametrize(("order", "day"), [("dmy", 1), ("mdy", 31)])
 def test_an_open_date_order_is_asked(order, day):
     text = dated("01/01/2024", "02/01/2024")
-    with pytest.raises(data.Question, match="2 January 2024.*1 February 2024"):
+    with pytest.raises(data.Question, match=r"2 January 2024.*1 February 2024"):
         read(text)
     assert rows(read(text, date_order=(("", order),)), "day") == [(day,)]
 

@@ -143,7 +143,7 @@ def test_a_run_date_is_taken_only_on_request():
 
 
 def test_a_sample_of_two_patients_or_two_days_is_refused():
-    with pytest.raises(data.InputError, match='"S1" is patient "P".*patient "Q"'):
+    with pytest.raises(data.InputError, match=r'"S1" is patient "P".*patient "Q"'):
         read(fusion(), "Sample,Patient,Day\nS1,Q,3\nS2,P,4\n")
     with pytest.raises(data.InputError, match="two draw dates"):
         read(fusion(), DRAWS + "S1,P,4\n")
@@ -166,12 +166,14 @@ def test_haml():
         "</bead-adjusted-data>"
         for method, mfi in [("AD-MFI", 200), ("BG-MFI", 300)]
     )
-    text = f"""<?xml version="1.0"?><haml xmlns="urn:HAML.Namespace"><patient><sample><sample-id>S9</sample-id>
-        <sample-date>2024-01-04</sample-date><working-sample><treatment><dilution-factor>16</dilution-factor></treatment>
+    text = f"""<?xml version="1.0"?><haml xmlns="urn:HAML.Namespace"><patient><sample>
+        <sample-id>S9</sample-id><sample-date>2024-01-04</sample-date><working-sample>
+        <treatment><dilution-factor>16</dilution-factor></treatment>
         <assay><assay-kit><detection-reagent-catalog><lot-number>R</lot-number></detection-reagent-catalog>
         <assay-catalog><lot-number>014</lot-number></assay-catalog></assay-kit>
         {bead("negative-control", "")}{bead("target", "A*01:01", adjusted)}{bead("target", "B*08:01")}</assay>
-        <assay>{bead("target", "A*02:01")}<assay-interpretation><reject-assay>true</reject-assay></assay-interpretation>
+        <assay>{bead("target", "A*02:01")}
+        <assay-interpretation><reject-assay>true</reject-assay></assay-interpretation>
         </assay></working-sample></sample><patient-id>007</patient-id></patient></haml>"""
     dataset = read(text, "Patient,Tx date\n007,2024-01-01\n")
     assert rows(dataset, "patient antibody day mfi lot dilution") == [

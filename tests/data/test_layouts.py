@@ -12,7 +12,7 @@ SAME_SAMPLES = {
     "merged days": "Patient,Day,DSA,MFI\n007,3,A2,900\n,,DQ7,70\n,9,A2,800\n,,DQ7,60\n",
     "patient on a row of its own": "Patient,Day,A2,DQ7\n007,,,\n,3,900,70\n,9,800,60\n",
     "header over two rows": "Patient,Day,MFI,\n,,A2,DQ7\n007,3,900,70\n007,9,800,60\n",
-    "classes over the header": ",,Class I,Class II\nPatient,Day,A2 MFI,DQ7 (MFI)\n007,3,900,70\n007,9,800,60\n",
+    "class headings": ",,Class I,Class II\nPatient,Day,A2 MFI,DQ7 (MFI)\n007,3,900,70\n007,9,800,60\n",
     "units under the header": "Patient,Day,A2,DQ7\n,days,MFI,MFI\n007,3,900,70\n007,9,800,60\n",
     "title in one cell": "DSA monitoring - Patient 007\n" + WIDE,
     "title in cells": "Patient ID,007,Group,AMR\nDate,2024-06-01\n\n" + WIDE,
@@ -22,11 +22,11 @@ SAME_SAMPLES = {
     "classes stacked": "Patient: 007\nClass I\nDay,A2\n3,900\n9,800\n\nClass II\nDay,DQ7\n3,70\n9,60\n",
     "transposed": "Patient,Antibody,3,9,Comment\n007,A2,900,800,\n,DQ7,70,60,x\n",
     "transposed, bare corner": "Patient 007\n,Day 3,Day 9\nA2,900,800\nDQ7,70,60\nSum,970,860\n",
-    "transposed, rows of facts": "Patient,007,007\nDate,2024-03-01,2024-03-07\nPOD,3,9\nA2,900,800\nDQ7,70,60\n",
+    "rows of facts": "Patient,007,007\nDate,2024-03-01,2024-03-07\nPOD,3,9\nA2,900,800\nDQ7,70,60\n",
     "transposed, two rows": "Patient,Specificity,MFI,\n,,POD 3,POD 9\n007,A2,900,800\n007,DQ7,70,60\n",
-    "transposed tidy table": "patient,007,007,007,007\nantibody,A2,A2,DQ7,DQ7\nday,3,9,3,9\nmfi,900,800,70,60\n",
-    "aligned with spaces": "Patient ID  Day   A2  DQ7\n007           3  900   70\n007           9  800   60\n",
-    "Excel's own marks": 'sep=;\r\nPatient;Timepoint;A2;DQ7\r\n="007";POD 3;900;70\r\n="007";POD 9;800;60\r\n',
+    "tidy, turned": "patient,007,007,007,007\nantibody,A2,A2,DQ7,DQ7\nday,3,9,3,9\nmfi,900,800,70,60\n",
+    "spaces": "Patient ID  Day   A2  DQ7\n007           3  900   70\n007           9  800   60\n",
+    "Excel marks": 'sep=;\r\nPatient;Timepoint;A2;DQ7\r\n="007";POD 3;900;70\r\n="007";POD 9;800;60\r\n',
     "comment over lines": 'Patient,Day,A2,DQ7,Notes\n007,3,900,70,"one,\ntwo"\n007,9,800,60,5" tube\n',
 }
 
@@ -45,7 +45,7 @@ def test_cells_merged_in_a_workbook():
 
 
 def test_a_workbooks_cell_is_named_where_it_stands():
-    with pytest.raises(data.UnreadableCells, match='a.csv, sheet P1, row 4, column D: "7O0"'):
+    with pytest.raises(data.UnreadableCells, match=r'a.csv, sheet P1, row 4, column D: "7O0"'):
         read(as_xlsx({"P1": [[], [], ["", "", "Day", "A2"], ["", "", 3, "7O0"]]}))
 
 

@@ -54,7 +54,8 @@ def test_two_transplant_dates_are_asked_about():
 def test_events():
     dataset = read(
         "Patient,Tx date,Day,MFI,Event\nP,2024-01-01,1,5,\nP,,2,NT,PLEX\n",
-        "Patient,Date,Treatment,Notes\nP,2024-01-04,IVIg,2 g/kg\nP,2024-01-05,No rejection,\nQ,2024-01-05,Biopsy,\n",
+        "Patient,Date,Treatment,Notes\nP,2024-01-04,IVIg,2 g/kg\n"
+        "P,2024-01-05,No rejection,\nQ,2024-01-05,Biopsy,\n",
         typed_events=(("P", "9", "", "rejection", ""),),
     )
     assert dataset.events.to_numpy().tolist() == [

@@ -50,7 +50,7 @@ def cohorts(draw):
 
 
 class Writer:
-    """Each layout gives its sheets by name. Without a locale, cells are a workbook's own numbers and dates."""
+    """Each layout gives its sheets by name. Without a locale, cells are a workbook's numbers and dates."""
 
     def __init__(self, cohort, locale, by_date):
         self.cohort, self.locale, self.by_date = cohort, locale, by_date

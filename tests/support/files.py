@@ -80,7 +80,7 @@ def example_files(folder):
 
 
 def assert_as_expected(found, folder):
-    """`found` holds the rows of a tidy table. An empty patient or antibody in expected.csv may be anything."""
+    """`found` holds tidy rows. An empty patient or antibody in expected.csv may be anything."""
     expected = list(csv.DictReader((folder / "expected.csv").read_text().splitlines()))
     names = [name for name in ("patient", "antibody") if expected[0][name]]
 
