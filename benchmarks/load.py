@@ -19,13 +19,13 @@ import pandas as pd
 import psutil
 from playwright.async_api import Browser, Page, async_playwright
 
+from components.workers import IDLE_SECONDS
 from data import demo_cohort
 from tests.support.servers import PROXY_SECRET, Server, free_port, running_sealed
 
 USERS, LONE_CLICKS = 10, 40
 MOST_SECONDS = 900
 RECONNECT_SECONDS = 10  # in place of two minutes, to shorten the waits
-SECONDS_TO_FREE = 50  # by then the sessions are swept and the idle workers have left
 PATIENTS = [f"DEMO-{number:02}" for number in range(2, 24)]
 
 # Gives the milliseconds from the next click or Enter until the run is over and a new chart is painted.
@@ -73,13 +73,23 @@ class Trial:
                 total += process.memory_info().rss
         return total / 2**20
 
+    def _has_workers(self) -> bool:
+        for child in psutil.Process(self.server.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "LokyProcess" in " ".join(child.cmdline()):
+                    return True
+        return False
+
     async def watch_memory(self) -> None:
         while True:
             self.peak_megabytes = max(self.peak_megabytes, self.megabytes())
             await asyncio.sleep(1)
 
     async def megabytes_once_freed(self) -> float:
-        await asyncio.sleep(SECONDS_TO_FREE)
+        """Idle workers leave last: by then the sessions are swept and their runs stopped."""
+        await asyncio.sleep(RECONNECT_SECONDS + IDLE_SECONDS)
+        while self._has_workers():
+            await asyncio.sleep(1)
         return self.megabytes()
 
 
