@@ -15,6 +15,7 @@ from .verdicts import Verdict
 from .window import choose_window
 
 ORDERS = (1, 2, 3)
+_DEFAULT_SETTINGS, _DEFAULT_PRIORS = Settings(), PriorSettings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,12 @@ class Analysis:
 
 def analyse(
     series: Series,
-    settings: Settings = Settings(),
+    settings: Settings = _DEFAULT_SETTINGS,
     *,
     quick: bool = False,
-    priors: PriorSettings = PriorSettings(),
+    priors: PriorSettings = _DEFAULT_PRIORS,
 ) -> Analysis:
-    """Fit every model that the series can carry. `quick` gives best fits only, and then "auto" noise is constant."""
+    """Fit every model that the series can carry. `quick` gives best fits only, with "auto" noise constant."""
     window = choose_window(series, settings)
     samples = series.select(window.used)
     highest = sum(samples.distinct_days >= days_needed(order) for order in ORDERS)

@@ -163,7 +163,15 @@ def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima)
     initial = departure * per_day[:-1]
     initial[0] += level
     roots = complex_roots(coordinates, pairs)[:, 0] / region.gap
-    return Fit(samples, noise, region, np.append(level * theta[0], theta), initial, roots, optima.curve * samples.scale)
+    return Fit(
+        samples,
+        noise,
+        region,
+        np.append(level * theta[0], theta),
+        initial,
+        roots,
+        optima.curve * samples.scale,
+    )
 
 
 def fit(
@@ -182,6 +190,6 @@ def fit(
         raise ValueError(f'noise must be "constant" or "proportional", not {noise!r}')
     if samples.distinct_days < days_needed(order):
         raise ValueError(
-            f"too few samples: M{order} needs {days_needed(order)} distinct days, and there are {samples.distinct_days}"
+            f"too few samples: M{order} needs {days_needed(order)} distinct days, not {samples.distinct_days}"
         )
     return BestFits.of(samples, noise, int(order)).fits[-1]

@@ -31,7 +31,6 @@ class Optima:
     roots: Floats  # (optima, order) coordinates
     pairs: Integers
     squares: Floats
-    normal: Floats  # JᵀJ, the curvature of `squares` / 2
     coefficients: Floats  # level, x − level, x′, … of the best
     curve: Floats  # of the best, at the samples
 
@@ -70,19 +69,25 @@ class Search:
 
     def _polish(self, order: int, starts: list[tuple[list[float], int]]) -> Optima:
         trials, pairs = (np.array(column) for column in zip(*starts, strict=True))
-        roots, squares, normal = polish(trials, pairs, *self.region.bounds(order, pairs), self.target)
+        roots, squares = polish(trials, pairs, *self.region.bounds(order, pairs), self.target)
         rank = squares.argsort(kind="stable")
         _, coefficients, curve = project(roots[rank[0], :, None], pairs[rank[:1]], self.target)
-        return Optima(roots[rank], pairs[rank], squares[rank], normal[rank], coefficients[:, 0], curve[:, 0])
+        return Optima(roots[rank], pairs[rank], squares[rank], coefficients[:, 0], curve[:, 0])
 
     def _grid_starts(self, order: int, pairs: int) -> Iterator[tuple[list[float], int]]:
         """The best local minima among models of this order with this many complex pairs."""
         axes, wanted = self._axes(order, pairs), _STARTS_PER_GRID * (1 + pairs)
-        extended = order > max(2 * pairs, 1)  # its last root is real, and is added to the grid of the order below
+        extended = order > max(
+            2 * pairs, 1
+        )  # its last root is real, and is added to the grid of the order below
         for scores in self._score(order - extended, pairs):
-            minima = _local_minima((scores[:, 1:] if extended else scores[:, 0]).ravel(), [len(a) for a in axes])
+            minima = _local_minima(
+                (scores[:, 1:] if extended else scores[:, 0]).ravel(), [len(a) for a in axes]
+            )
             # The order of the real roots makes no difference.
-            distinct = {(*at[: 2 * pairs], *sorted(at[2 * pairs :])): at for at in minima[: 4 * wanted].tolist()}
+            distinct = {
+                (*at[: 2 * pairs], *sorted(at[2 * pairs :])): at for at in minima[: 4 * wanted].tolist()
+            }
             for at in list(distinct.values())[:wanted]:
                 yield [axis.item(i) for axis, i in zip(axes, at, strict=True)], pairs
 
@@ -93,7 +98,9 @@ class Search:
             places = np.indices([axis.size for axis in axes]).reshape(order, -1)
             grid = np.array([axis[place] for axis, place in zip(axes, places, strict=True)])
             decays = np.exp(-np.exp(self._real_axes[order - 2 * pairs])[:, None] * self.times)
-            self._scores[order, pairs] = [_score_grid(grid, pairs, decays, target) for target in self._grid_targets]
+            self._scores[order, pairs] = [
+                _score_grid(grid, pairs, decays, target) for target in self._grid_targets
+            ]
         return self._scores[order, pairs]
 
     def _axes(self, order: int, pairs: int) -> list[Floats]:
@@ -148,7 +155,9 @@ def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Flo
     scores, lane_pairs = np.empty((points, 1 + len(decays))), np.full(points, pairs)
     for first in range(0, points, _LANES):
         lanes = slice(first, first + _LANES)
-        score_further_roots(orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target), decays, scores[lanes])
+        score_further_roots(
+            orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target), decays, scores[lanes]
+        )
     return scores
 
 

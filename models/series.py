@@ -79,7 +79,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Settings:
-    """How to fit a series. `first_day` and `last_day` move the window; `left_out` holds (day, value) pairs."""
+    """How to fit a series. The two days move the window; `left_out` holds (day, value) pairs."""
 
     start: Literal["peak", "first"] = "peak"
     noise: Noise | Literal["auto"] = "auto"

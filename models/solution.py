@@ -9,7 +9,7 @@ _LANES = 1024
 
 
 def solve(theta: Floats, initial: Floats, elapsed: Floats, unit: float) -> Floats:
-    """x, x′, … at each `elapsed` time, (len(elapsed), order). `unit` is a time over which no root moves by over 3."""
+    """x, x′, … at each `elapsed` time, (len(elapsed), order). No |root| × `unit` may exceed 3."""
     order = initial.size
     per_unit = unit ** np.arange(order)
     drift = np.eye(order, k=1)

@@ -14,7 +14,7 @@ from .estimates import MEDIAN_AND_INTERVAL, Band, Estimate
 from .leave_one_out import LeaveOneOut, leave_one_out
 from .likelihood import Paths
 from .posterior import Posterior
-from .weights import normalised, quantiles
+from .weights import quantiles
 
 _SUPPORTED = 0.9  # the probability from which a wave is named
 _UNSETTLED_SHARE = 0.2  # of the samples' range, between the curve's end and its level
@@ -111,7 +111,7 @@ class Assessment:
         days = region.first_day + region.gap * times
         days[inside.size - 1] = samples.days[-1]
         paths = self.posterior.likelihood.paths(self.posterior.z, days)
-        weights = normalised(paths.log_corrections.sum(axis=0))
+        weights = paths.weights
         curves = quantiles(paths.at_days[: inside.size], weights, MEDIAN_AND_INTERVAL) * samples.scale
         band = Band(days[: inside.size], *np.maximum(curves, samples.lowest_possible))
 
@@ -128,12 +128,13 @@ class Assessment:
 def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) -> Assessment:
     prior = posterior.likelihood.prior
     samples, region, order = prior.samples, prior.region, prior.order
-    weights = normalised(paths.log_corrections.sum(axis=0))
+    weights = paths.weights
+    lanes = prior.lanes(posterior.z)
     roots = complex_roots(*prior.roots(posterior.z))
     per_day = region.gap ** -np.arange(order + 1.0)[:, None]
     level = paths.level * samples.scale
-    theta = -paths.lanes.drift[-1] * per_day[:0:-1]
-    sigma = paths.lanes.sigma * (samples.scale if prior.noise == "constant" else 1)
+    theta = -lanes.drift[-1] * per_day[:0:-1]
+    sigma = lanes.sigma * (lanes.floor * samples.scale if prior.noise == "constant" else 1)
     remaining = np.abs(paths.at_samples[-1] - paths.level)
     first_state = paths.first_state * samples.scale * per_day[:-1]
     draws = np.vstack(

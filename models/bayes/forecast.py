@@ -12,7 +12,7 @@ from ..verdicts import Doubt
 from .assessment import Assessment
 from .estimates import MEDIAN_AND_INTERVAL, Estimate
 from .importance import even_shares
-from .weights import normalised, quantiles
+from .weights import quantiles
 
 LONGEST_HORIZON = 3650
 _PATHS = 2048
@@ -80,8 +80,8 @@ def forecast(assessments: Iterable[Assessment], horizon: int) -> Forecast:
             paths = posterior.likelihood.paths(posterior.z[:, chosen], days)
             x = np.maximum(paths.at_days, samples.lowest_possible)
             levels.append(x * samples.scale)
-            deviations.append(posterior.likelihood.noise_deviation(paths.lanes, x) * samples.scale)
-            weights.append(model.probability * normalised(paths.log_corrections.sum(axis=0)))
+            deviations.append(posterior.likelihood.noise_deviation(paths, x) * samples.scale)
+            weights.append(model.probability * paths.weights)
     level, weight = np.hstack(levels), np.concatenate(weights)
     # One error per path serves every day: each day's spread is right, and the fan's edges are smooth.
     errors = ndtri(even_shares(2, weight.size)[1])

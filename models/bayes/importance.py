@@ -12,12 +12,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..series import Floats
-from .weights import effective_size, log_mean_exp, normalised, resample
+from .weights import IMPOSSIBLE, effective_size, flattened, normalised, resample
 
 DRAWS_PER_ROUND = 512
 MOST_ROUNDS = 16
 _TAIL = 12  # degrees of freedom plus dimension; this makes the density a whole power
 _FITTED_DRAWS = 256
+_FITTING_STEPS = 3
 _LEAST_SUPPORT = 40  # effective draws; weights are flattened until a mixture has this many to stand on
 
 
@@ -55,6 +56,7 @@ class ImportanceSample:
     def __init__(self, log_likelihood: Callable[[Floats], Floats], first: Mixture) -> None:
         self._log_likelihood = log_likelihood
         self._mixtures: list[Mixture] = []
+        self._own_log_weights: list[Floats] = []
         self.z = np.empty((first.centres.shape[1], 0))
         self._log_joint, self._blend = np.empty(0), np.empty(0)
         self._add_round(first)
@@ -63,9 +65,20 @@ class ImportanceSample:
     def rounds(self) -> int:
         return len(self._mixtures)
 
-    @property
-    def log_evidence(self) -> float:
-        return log_mean_exp(self.log_weights)
+    def log_evidence(self) -> tuple[float, float]:
+        """The estimate and its standard error.
+
+        Here each round is weighted against its own mixture alone. Later mixtures were fitted to its draws, so
+        the blend is too high just there, and would bias the evidence downward.
+        """
+        rounds = np.array(self._own_log_weights)
+        highest = rounds.max()
+        weights = np.exp(rounds - highest) + 1e-150
+        sizes = weights.sum(axis=1) ** 2 / (weights**2).sum(axis=1)
+        shares = sizes / sizes.sum()
+        evidence = shares @ weights.mean(axis=1)
+        error = math.sqrt(shares**2 @ weights.var(axis=1) / DRAWS_PER_ROUND) / evidence
+        return float(highest + math.log(evidence)), float(error)
 
     @property
     def size(self) -> float:
@@ -74,7 +87,7 @@ class ImportanceSample:
 
     def refine(self, size: float, least_rounds: int = 2) -> None:
         while self.rounds < least_rounds or (self.size < size and self.rounds < MOST_ROUNDS):
-            self._add_round(_fit_mixture(self.z, self.log_weights))
+            self._add_round(fit_mixture(self.z, self.log_weights))
 
     def _add_round(self, mixture: Mixture) -> None:
         z = mixture.draw(self.rounds)
@@ -84,29 +97,28 @@ class ImportanceSample:
         earlier = sum((other.densities(z).sum(axis=0) for other in self._mixtures), np.zeros(DRAWS_PER_ROUND))
         self._mixtures.append(mixture)
         self.z = np.hstack([self.z, z])
-        # Far out in the tails, rounding can leave the filter with no number at all.
-        self._log_joint = np.append(self._log_joint, np.where(np.isfinite(log_joint), log_joint, -1e300))
-        self._blend = np.append(self._blend, earlier) + mixture.densities(self.z).sum(axis=0)
+        self._log_joint = np.append(self._log_joint, np.where(np.isfinite(log_joint), log_joint, IMPOSSIBLE))
+        latest = mixture.densities(self.z).sum(axis=0)
+        self._own_log_weights.append(self._log_joint[-DRAWS_PER_ROUND:] - np.log(latest[-DRAWS_PER_ROUND:]))
+        self._blend = np.append(self._blend, earlier) + latest
         self.log_weights: Floats = self._log_joint - np.log(self._blend / self.rounds)
         self.weights = normalised(self.log_weights)
 
 
-def _fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
+def fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
     """A few steps of expectation-maximisation, from centres spread over the weight."""
-    power, weights = 1.0, normalised(log_weights)
-    while (support := effective_size(weights)) < _LEAST_SUPPORT and power > 1e-9:
-        power *= 0.7 if support > 4 else 0.3
-        weights = normalised(power * log_weights)
-    points = z[:, resample(weights, _FITTED_DRAWS)]
+    weights = flattened(log_weights, _LEAST_SUPPORT)
+    support, points = effective_size(weights), z[:, resample(weights, _FITTED_DRAWS)]
     dimension = len(points)
-    overall = np.cov(points) + 1e-14 * np.eye(dimension)
+    centred = points - points.mean(axis=1, keepdims=True)
+    overall = centred @ centred.T / _FITTED_DRAWS + 1e-11 * np.eye(dimension)
     count = int(min(2 * dimension - 2, 1 + support / (2 * dimension)))
 
     white = np.linalg.inv(np.linalg.cholesky(overall)) @ points
     centres = white[:, (2 * np.arange(count) + 1) * _FITTED_DRAWS // (2 * count)]
     closeness = 2 * centres.T @ white - np.einsum("dk,dk->k", centres, centres)[:, None]
     membership = (closeness == closeness.max(axis=0)).astype(float)
-    for step in range(3):
+    for step in range(_FITTING_STEPS):
         membership /= membership.sum(axis=0)
         sizes = membership.sum(axis=1) + 1e-9
         means = membership @ points.T / sizes[:, None]
@@ -116,7 +128,7 @@ def _fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
         borrowed = dimension * max(_FITTED_DRAWS / support, 1) * 0.5
         scales = (scatter + 0.3 * borrowed * overall) / (sizes + borrowed)[:, None, None]
         mixture = Mixture(sizes + 0.02 * _FITTED_DRAWS, means, scales)
-        if step < 2:
+        if step + 1 < _FITTING_STEPS:
             membership = mixture.densities(points) + 1e-300
     return mixture
 

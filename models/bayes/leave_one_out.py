@@ -36,7 +36,7 @@ def leave_one_out(likelihood: Likelihood, paths: Paths) -> LeaveOneOut:
     level_mean = paths.level_mean + paths.level_variance * per_level * miss
     level_variance = paths.level_variance * precision / integrated
     log_kept = likelihood.log_chance_of_level(level_mean, level_variance)
-    log_weights = paths.log_corrections.sum(axis=0) - paths.log_corrections
+    log_weights = paths.log_weights - paths.log_corrections
     log_weights += log_kept - likelihood.log_chance_of_level(paths.level_mean, paths.level_variance)
     log_weights -= log_normal(error * miss, 1 / integrated) + log_scale
     weights = normalised(log_weights)
@@ -46,9 +46,7 @@ def leave_one_out(likelihood: Likelihood, paths: Paths) -> LeaveOneOut:
     height = (level_mean - lowest) / np.sqrt(np.maximum(level_variance, 1e-200))
     lift = np.sqrt(level_variance / (2 * math.pi)) * np.exp(-0.5 * height**2 - log_kept)
     mean = value - miss - lift * per_level / precision
-    variance = (
-        np.maximum(1 / integrated - site_variance, 0) + likelihood.noise_deviation(paths.lanes, mean) ** 2
-    )
+    variance = np.maximum(1 / integrated - site_variance, 0) + likelihood.noise_deviation(paths, mean) ** 2
 
     samples = likelihood.prior.samples
     below = np.einsum(

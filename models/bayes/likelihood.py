@@ -7,7 +7,7 @@ become Gaussian sites; each drawn path then carries the weight that turns this i
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_ndtr
@@ -15,30 +15,41 @@ from scipy.special import log_ndtr
 from ..kernels import kalman
 from ..kernels.kalman import Lanes, Track, run_filter, run_smoother
 from ..kernels.transitions import plan_steps
-from ..series import MEASURED, Floats
+from ..series import MEASURED, Floats, Integers
 from .importance import even_shares
 from .priors import Prior, cut_normal
+from .weights import IMPOSSIBLE, flattened
 
-_LANES = 128  # keeps a filter's arrays in the processor's cache
 _NOT_DRAWING = np.empty((0, 0, 0))
 
 
-@dataclass(frozen=True, eq=False)
-class Paths:
+class Paths(NamedTuple):
     """One path per draw (the last axis), scaled as the prior is."""
 
-    lanes: Lanes
+    sigma: Floats
+    floor: Floats
     level: Floats
     first_state: Floats  # x, x′, …
     at_samples: Floats
-    at_days: Floats
     departures: Floats  # the random part of `at_samples`
+    at_days: Floats
     log_corrections: Floats  # (samples, draws): the exact term over the site
-    sites: Floats  # (samples, 3, draws)
-    errors: Floats  # the smoother's u by column, and D
+    # For leaving samples out:
+    sites: Floats
+    errors: Floats
     error_variances: Floats
     level_mean: Floats
     level_variance: Floats
+
+    @property
+    def log_weights(self) -> Floats:
+        total: Floats = self.log_corrections.sum(axis=0)
+        return total
+
+    @property
+    def weights(self) -> Floats:
+        """Where the noise is too wild to correct in full, a partial correction beats an interval from one draw."""
+        return flattened(self.log_weights, self.level.size / 16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,74 +57,59 @@ class Likelihood:
     prior: Prior
     track: Track
 
-    @cached_property
-    def _log_kept(self) -> float:
-        return self.prior.log_chance_of_level()
-
     def with_pilot(self, curve: Floats) -> "Likelihood":
-        """Size proportional noise by this curve. At a limit, what matters is the noise at the limit itself."""
+        """Size proportional noise by this curve. At a limit, what matters is the noise at the limit."""
         pilot = np.where(self.track.limits == MEASURED, curve, self.track.values)
         return Likelihood(self.prior, self.track._replace(pilot=pilot))
 
     def __call__(self, z: Floats) -> Floats:
         """The Gaussian log likelihood, with the level and the states integrated out."""
         runs = [
-            run_filter(self.track, part, self.prior.system_noise, _NOT_DRAWING)[:3]
-            for part in _in_parts(self.prior.lanes(z))
+            run_filter(self.track, part, self.prior.system_noise, _NOT_DRAWING)[:3] for part in self._parts(z)
         ]
         log_likelihood, level, variance = np.concatenate(runs, axis=1)
-        result: Floats = log_likelihood + self.log_chance_of_level(level, variance) - self._log_kept
-        return result
+        return log_likelihood + self.log_chance_of_level(level, variance) - self.prior.log_chance_of_level
 
     def log_chance_of_level(self, mean: Floats, variance: Floats) -> Floats:
         """How much of a Gaussian level lies above the cut at zero."""
-        chance: Floats = log_ndtr(
-            (mean - self.prior.lowest_level + 1e-100) / np.sqrt(np.maximum(variance, 1e-300))
-        )
+        height = (mean - self.prior.lowest_level + 1e-100) / np.sqrt(np.maximum(variance, 1e-300))
+        chance, near = np.zeros(height.shape), ~(height > 6)
+        chance[near] = log_ndtr(height[near])
         return chance
+
+    def noise_deviation(self, draws: Lanes | Paths, x: Floats) -> Floats:
+        return draws.sigma * np.sqrt(x * x * (self.prior.noise == "proportional") + draws.floor**2)
 
     def paths(self, z: Floats, days: Floats | None = None, *, leave_out: bool = False) -> Paths:
         """Draw a path for each column of z, through the samples' days and these further ones."""
         track, places = self._extended(days)
-        count, order = self.track.values.size, self.prior.order
-        lanes, parts = self.prior.lanes(z), []
-        for index, part in enumerate(_in_parts(lanes)):
-            # Seeded by part and filled day by day, so that asking for more days never changes earlier ones.
-            shape = (track.values.size, order + 1, part.sigma.size)
-            normals = np.random.default_rng(index).standard_normal(shape)
-            filtered = run_filter(track, part, self.prior.system_noise, normals)
-            smoothed = run_smoother(track, part, filtered, leave_out)
-            parts.append((*smoothed, filtered.sites, filtered.level_mean, filtered.level_variance))
-        curves, first, errors, error_variances, sites, mean, variance = (
-            np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)
+        parts, first = [], 0
+        for lanes in self._parts(z):
+            parts.append(self._draw(track, places, lanes, first, leave_out))
+            first += lanes.sigma.size
+        return Paths(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+
+    def _draw(self, track: Track, places: Integers, lanes: Lanes, first: int, leave_out: bool) -> Paths:
+        count, (sampled, further) = lanes.sigma.size, np.split(places, [self.track.values.size])
+        # Filled day by day, so that asking for more days never changes earlier ones.
+        normals = np.random.default_rng(first).standard_normal((places.size, self.prior.order + 1, count))
+        filtered = run_filter(track, lanes, self.prior.system_noise, normals)
+        curves, start, errors, error_variances = run_smoother(track, lanes, filtered, leave_out)
+        mean, variance = filtered.level_mean, filtered.level_variance
+        level = cut_normal(
+            mean, np.sqrt(variance), self.prior.lowest_level, even_shares(1, first + count)[0, first:]
         )
-        level = cut_normal(mean, np.sqrt(variance), self.prior.lowest_level, even_shares(1, mean.size)[0])
         x, first_state = (
             columns[:, kalman.AT_ZERO] + level * columns[:, kalman.PER_LEVEL] + columns[:, kalman.DEPARTURE]
-            for columns in (curves, first)
+            for columns in (curves, start)
         )
         first_state[0] += level
-        at_samples, sites = x[places[:count]], sites[places[:count]]
-        corrections = self._log_corrections(lanes, at_samples, sites)
+        sites = filtered.sites[sampled]
         return Paths(
-            lanes,
-            level,
-            first_state,
-            at_samples,
-            x[places[count:]],
-            curves[places[:count], kalman.DEPARTURE],
-            corrections,
-            sites,
-            errors,
-            error_variances,
-            mean,
-            variance,
-        )
-
-    def noise_deviation(self, lanes: Lanes, x: Floats) -> Floats:
-        if self.prior.noise == "constant":
-            return np.broadcast_to(lanes.sigma, x.shape)
-        return lanes.sigma * np.sqrt(x * x + lanes.floor**2)
+            lanes.sigma, lanes.floor, level, first_state, x[sampled], curves[sampled, kalman.DEPARTURE], x[further],
+            self._log_corrections(lanes, x[sampled], sites),
+            sites, errors[sampled], error_variances[sampled], mean, variance,
+        )  # fmt: skip
 
     def _log_corrections(self, lanes: Lanes, x: Floats, sites: Floats) -> Floats:
         limits = self.track.limits != MEASURED
@@ -124,32 +120,28 @@ class Likelihood:
         exact = log_normal(standardised**2, deviation**2)
         exact[limits] = log_ndtr(self.track.limits[limits, None] * standardised[limits])
         value, variance, log_scale = sites.swapaxes(0, 1)
-        corrections: Floats = exact - log_normal((value - x) ** 2 / variance, variance) - log_scale
-        return corrections
+        variance = np.maximum(variance, 1e-100)
+        return np.fmax(exact - log_normal((value - x) ** 2 / variance, variance) - log_scale, IMPOSSIBLE)
 
-    def _extended(self, days: Floats | None) -> tuple[Track, np.ndarray]:
+    def _parts(self, z: Floats) -> Iterator[Lanes]:
+        """The draws' models, in parts whose steps fit in the processor's cache."""
+        lanes, size = self.prior.lanes(z), 256 if self.track.steps.lengths.size < 200 else 32
+        for first in range(0, z.shape[1], size):
+            yield Lanes(*[array[..., first : first + size].copy() for array in lanes])
+
+    def _extended(self, days: Floats | None) -> tuple[Track, Integers]:
         """The track with unsampled days merged in, and the place in it of each sample and then each day."""
         if days is None:
             return self.track, np.arange(self.track.values.size)
         times = self.prior.region.times(np.append(self.prior.samples.days, days))
         rank = np.argsort(times, kind="stable")
-        _, values, limits, pilot = self.track
-        blank = np.zeros(days.size)
-        limits = np.append(limits, np.full(days.size, kalman.UNSAMPLED))
-        track = Track(
-            plan_steps(times[rank]),
-            np.append(values, blank)[rank],
-            limits[rank],
-            np.append(pilot, blank)[rank],
+        values, pilot = (
+            np.pad(array, (0, days.size))[rank] for array in (self.track.values, self.track.pilot)
         )
-        return track, np.argsort(rank)
+        limits = np.pad(self.track.limits, (0, days.size), constant_values=kalman.UNSAMPLED)[rank]
+        return Track(plan_steps(times[rank]), values, limits, pilot), np.argsort(rank)
 
 
 def log_normal(squared_score: Floats, variance: Floats) -> Floats:
     density: Floats = -0.5 * (squared_score + np.log(2 * math.pi * variance))
     return density
-
-
-def _in_parts(lanes: Lanes) -> Iterator[Lanes]:
-    for first in range(0, lanes.sigma.size, _LANES):
-        yield Lanes(*(array[..., first : first + _LANES].copy() for array in lanes))

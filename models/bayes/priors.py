@@ -17,8 +17,9 @@ from ..region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
 from ..search import NOISE_FLOOR
 from ..series import Floats, Integers, Noise, Series
 
-_LEAST_SIGMA = 1e-4  # keeps the evidence of an exact curve finite
-_LEAST_SPREAD = 0.05  # stands in for the range of a nearly constant series
+LEAST_NOISE = 1e-4  # of the range; keeps the evidence of an exact curve finite
+LEAST_FLOOR = NOISE_FLOOR / 3  # a run of zeros would otherwise pull the floor to nothing
+_SPREAD_OF_CONSTANT = 0.05  # stands in for the range of a series that has none
 _LEAST_LEVEL_WIDTH = 0.05  # of the range
 _EDGE = 0.02  # a best fit on the region's edge is mapped to this quantile
 
@@ -75,7 +76,8 @@ class Prior:
 
     @cached_property
     def spread(self) -> float:
-        return max(float(np.ptp(self.samples.values)) / self.samples.scale, _LEAST_SPREAD)
+        spread = float(np.ptp(self.samples.values)) / self.samples.scale
+        return spread if spread > 1e-9 else _SPREAD_OF_CONSTANT
 
     @cached_property
     def level(self) -> tuple[float, float]:
@@ -87,7 +89,9 @@ class Prior:
         travel = float(latest - values[0]) / self.spread
         share = np.interp(travel, [0, 1], [settings.level_width, settings.level_width_after_rise])
         width = float(share) * latest + _LEAST_LEVEL_WIDTH * self.spread
-        return latest + width * travel * (settings.further_fall if travel < 0 else settings.further_rise), width
+        return latest + width * travel * (
+            settings.further_fall if travel < 0 else settings.further_rise
+        ), width
 
     @cached_property
     def start(self) -> tuple[float, float]:
@@ -125,7 +129,8 @@ class Prior:
         return coordinates, (shape > 0).astype(np.int64)
 
     def locate(self, coordinates: Floats, pairs: Integers) -> Floats:
-        """The inverse of `roots`. Where the first two are real, the slower comes first."""
+        """The inverse of `roots`."""
+        coordinates = np.where(pairs > 0, coordinates, np.sort(coordinates, axis=0))
         low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
         shares = (coordinates - low) / (high - low)
         if self.order > 1:
@@ -141,10 +146,10 @@ class Prior:
         roots = complex_roots(coordinates, pairs)
         moduli = np.abs(roots)
         ones, rest = np.ones(z.shape[1]), iter(z[self.order :])
-        sigma = np.hypot(self.sigma[0] * np.exp(self.sigma[1] * next(rest)), _LEAST_SIGMA)
-        floor = (
-            ones if self.noise == "constant" else NOISE_FLOOR * np.exp(self.settings.floor_width * next(rest))
-        )
+        sigma, floor = self.sigma[0] * np.exp(self.sigma[1] * next(rest)), ones
+        if self.noise == "proportional":
+            floor = LEAST_FLOOR + (NOISE_FLOOR - LEAST_FLOOR) * np.exp(self.settings.floor_width * next(rest))
+        floor = np.sqrt(floor**2 + (LEAST_NOISE * self.spread / sigma) ** 2)
         intensity = self._intensity(-roots.real, moduli, next(rest)) if self.system_noise else 0 * ones
         level, level_variance = self.level[0] * ones, self.level[1] ** 2 * ones
         if self._samples_level:
@@ -152,6 +157,7 @@ class Prior:
         drift, factor = drift_matrices(coordinates, pairs), self._start_factor(moduli)
         return Lanes(drift, intensity, sigma, floor, self.start[0] * ones, factor, level, level_variance)
 
+    @cached_property
     def log_chance_of_level(self) -> float:
         """The share of the level's Gaussian that the cut at zero keeps, where the filter integrates it."""
         return (

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..best_fit import BestFits
-from ..kernels.kalman import Track
 from ..series import Noise
 from .assessment import Assessment, assess
-from .importance import ImportanceSample
-from .likelihood import Likelihood
-from .posterior import Posterior, explore
-from .priors import Prior, PriorSettings
+from .exploration import explore
+from .posterior import Posterior
+from .priors import PriorSettings
 from .weights import log_mean_exp, normalised
 
 # Simplest first. System noise frees the whole path, so it counts for more than an order does.
@@ -20,8 +18,8 @@ MODEL_NAMES = ("M1", "M2", "M3", "M1S", "M2S", "M3S")
 CLOSE_ODDS = 3.0  # models whose evidence differs by less than this factor are not told apart
 
 _EFFECTIVE_DRAWS = 400
-_ROUGH_DRAWS = 30
-_OUT_OF_REACH = 6.0  # nats behind, on rough estimates, at which a kind of noise is given up
+_ROUGH_DRAWS = 15
+_OUT_OF_REACH = 3.0  # nats behind, on rough estimates, at which a kind of noise is given up
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,14 @@ def recommend(log_evidence: dict[str, float]) -> Recommendation:
 
 def weigh_models(candidates: list[BestFits], settings: PriorSettings) -> tuple[Noise, dict[str, Assessment]]:
     """Assess every model under the kind of noise, among those of `candidates`, with the most evidence."""
-    explored = {best: _explore_models(best, settings) for best in candidates}
-    rough = {best: _total([sample.log_evidence for _, sample in models]) for best, models in explored.items()}
+    explored = {best: list(explore(best, settings)) for best in candidates}
+    for models in explored.values():
+        for _, sample in models:
+            sample.refine(_ROUGH_DRAWS, least_rounds=1)
+    rough = {
+        best: _total([log_mean_exp(sample.log_weights) for _, sample in models])
+        for best, models in explored.items()
+    }
     finished = {}
     for best, models in explored.items():
         if rough[best] > max(rough.values()) - _OUT_OF_REACH:
@@ -63,24 +67,9 @@ def weigh_models(candidates: list[BestFits], settings: PriorSettings) -> tuple[N
         assess(posterior, paths, chance, best.fits[posterior.likelihood.prior.order - 1])
         for (posterior, paths), chance in zip(finished[best], chances.tolist(), strict=True)
     ]
-    return best.noise, {assessment.name: assessment for assessment in assessments}
-
-
-def _explore_models(best: BestFits, settings: PriorSettings) -> list[tuple[Likelihood, ImportanceSample]]:
-    samples, target = best.samples, best.target
-    track = Track(target.steps, target.values, target.limits, np.zeros(len(samples)))
-    models = []
-    for system_noise in (False, True):
-        for fit, optima in zip(best.fits, best.optima, strict=True):
-            likelihood = Likelihood(
-                Prior(samples, fit.region, fit.order, system_noise, best.noise, settings), track
-            )
-            if best.noise == "proportional":
-                likelihood = likelihood.with_pilot(fit.fitted / samples.scale)
-            likelihood, sample = explore(likelihood, optima)
-            sample.refine(_ROUGH_DRAWS)
-            models.append((likelihood, sample))
-    return models
+    return best.noise, {
+        model.name: model for model in sorted(assessments, key=lambda model: model.system_noise)
+    }
 
 
 def _total(log_evidences: list[float]) -> float:

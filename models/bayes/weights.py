@@ -4,6 +4,8 @@ import numpy as np
 
 from ..series import Floats, Integers
 
+IMPOSSIBLE = -1e100  # a log weight; far out in the tails, rounding can leave the filter with no number at all
+
 
 def normalised(log_weights: Floats) -> Floats:
     """Weights that sum to 1 along the last axis."""
@@ -19,6 +21,15 @@ def log_mean_exp(log_weights: Floats) -> float:
 
 def effective_size(weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def flattened(log_weights: Floats, least_size: float) -> Floats:
+    """Weights, raised to a power below 1 if that is needed to leave them this many effective draws."""
+    power, weights = 1.0, normalised(log_weights)
+    while (size := effective_size(weights)) < least_size and power > 1e-9:
+        power *= 0.7 if size > 4 else 0.3
+        weights = normalised(power * log_weights)
+    return weights
 
 
 def resample(weights: Floats, count: int) -> Integers:

@@ -31,4 +31,6 @@ def inner(function: Function) -> Function:
 def leaf(function: Function) -> Function:
     """Compile a short function that makes no arrays. It is inlined, and counts no references to those it gets."""
     function.__module__ = "builtins"
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS))
+    return cast(
+        Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
+    )

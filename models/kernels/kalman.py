@@ -1,7 +1,7 @@
 """The Kalman filter and smoother of all six models. Mn is MnS with no system noise.
 
-The state is s = (x − level, x′, …). Its mean is linear in the level, so the filter carries it in columns: the
-mean at level 0, its change per unit of level, and, when drawing, a random departure with the right covariance.
+The state is s = (x − level, x′, …). Its mean is linear in the level, so the filter carries it in columns:
+the mean at level 0, its change per unit of level and, when drawing, a random departure from the mean.
 
 Each sample enters as a Gaussian *site*. A measured value is its own site. A limit gets the site that matches
 the mean and variance of the truncated prediction. Callers reweight drawn paths from sites to exact terms.

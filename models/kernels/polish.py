@@ -62,7 +62,7 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
 
 @kernel
 def polish(trials: Floats, pairs: Integers, low: Floats, high: Floats, target: Target) -> tuple[Floats, ...]:
-    """Move each start (a row of `trials`) downhill. Gives the roots, sums of squares and JᵀJ reached."""
+    """Move each start (a row of `trials`) downhill. Gives the roots and sums of squares reached."""
     starts, order = trials.shape
     roots, gradient, scale = np.zeros((starts, order)), np.zeros((starts, order)), np.zeros((starts, order))
     normal = np.zeros((starts, order, order))
@@ -107,4 +107,4 @@ def polish(trials: Floats, pairs: Integers, low: Floats, high: Floats, target: T
         count = still
         if count == 0:
             break
-    return roots, squares, normal
+    return roots, squares

@@ -1,0 +1,87 @@
+"""Evidence and intervals beside nested sampling, and leave-one-out beside real refits."""
+
+import argparse
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from models import Assessment, Noise, Series, Settings, analyse
+from models.bayes.importance import ImportanceSample, fit_mixture
+from models.bayes.weights import normalised, resample
+from models.kernels.kalman import UNSAMPLED
+
+from .nested import nested_sampling
+from .simulated import simulate
+
+
+def assessed(seed: int, noise: Noise, limits: bool, name: str) -> Assessment:
+    case = simulate("held-out", seed % 3 + 1, 5000 + seed, constant_noise=noise == "constant")
+    low, high = np.quantile(case.values, [0.25, 0.93]) if limits else (-np.inf, np.inf)
+    sides = np.select([case.values < low, case.values > high], ["below", "above"], "")
+    series = Series.of(case.days, case.values.clip(low, high), sides)
+    return analyse(series, Settings(start="first", noise=noise)).assessments[name]
+
+
+def beside_nested(seeds: range, noise: Noise, limits: bool, live_points: int) -> None:
+    rows = []
+    for seed in seeds:
+        model = assessed(seed, noise, limits, f"M{seed % 3 + 1}")
+        started = time.process_time()
+        nested = nested_sampling(model.posterior.likelihood.prior, live_points)
+        ends = np.array([model.settling.low, model.settling.high])
+        rows.append(
+            {
+                "model": model.name,
+                "ours − nested": model.log_evidence - nested.log_evidence,
+                "our error": model.log_evidence_error,
+                "its error": nested.error,
+                "interval's worse end, in widths": np.abs(ends - nested.level[::2]).max()
+                / np.ptp(nested.level),
+                "its seconds": time.process_time() - started,
+            }
+        )
+    print(f"\n{noise} noise{', a third of the samples as limits' * limits}")
+    print(pd.DataFrame(rows).round(2).to_string(), flush=True)
+
+
+def refit_without(model: Assessment, index: int) -> float:
+    """The posterior mean of x at one sample, from a new run that does not see it. The prior stays the same."""
+    whole = model.posterior.likelihood
+    limits = whole.track.limits.copy()
+    limits[index] = UNSAMPLED
+    likelihood = replace(whole, track=whole.track._replace(limits=limits))
+    sample = ImportanceSample(
+        likelihood, fit_mixture(model.posterior.z, np.zeros(model.posterior.z.shape[1]))
+    )
+    sample.refine(1500, least_rounds=6)
+    paths = likelihood.paths(sample.z[:, resample(sample.weights, 2048)])
+    weights = normalised(np.delete(paths.log_corrections, index, axis=0).sum(axis=0))
+    return float(paths.at_samples[index] @ weights) * model.samples.scale
+
+
+def beside_refits(seeds: range) -> None:
+    rows = []
+    for seed in seeds:
+        name = f"M{seed % 3 + 1}{'S' * (seed % 2)}"
+        model = assessed(seed, "constant" if seed % 4 == 0 else "proportional", False, name)
+        refits = np.array([refit_without(model, index) for index in range(len(model.samples))])
+        rows.append({"model": name, "reweighted": model.loo_nrmse, "refitted": model.samples.nrmse(refits)})
+    table = pd.DataFrame(rows).eval("ratio = reweighted / refitted")
+    print(f"\nLeave-one-out NRMSE\n{table.round(3).to_string()}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--live-points", type=int, default=500)
+    live_points = parser.parse_args().live_points
+    beside_refits(range(18))
+    beside_nested(range(10), "constant", False, live_points)
+    beside_nested(range(6), "proportional", False, live_points)
+    beside_nested(range(6), "proportional", True, live_points)
+    beside_nested(range(3), "constant", True, live_points)
+
+
+if __name__ == "__main__":
+    main()
