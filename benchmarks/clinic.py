@@ -64,9 +64,8 @@ def costs() -> None:
     large = data.Dataset(pd.concat(copies, ignore_index=True), demo.patients, demo.events)
     start = time.process_time()
     entries = overview(large, (), 1000)
-    print(
-        f"List of {len(entries):,} patients, {len(large.series):,} series: {time.process_time() - start:.1f} s"
-    )
+    seconds = time.process_time() - start
+    print(f"List of {len(entries):,} patients, {len(large.series):,} series: {seconds:.1f} s")
 
     record = patient_record(demo, "DEMO-01", {}, Levels())
     outlooks = {each.name: models.outlook_of(each.series, each.settings) for each in record.antibodies}

@@ -7,6 +7,7 @@ import streamlit as st
 _RULES = """
 [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
 [data-testid="stMarkdown"] table { width: 100%; }
+[data-testid="stMetricDeltaDescription"], [data-testid="stMetricDeltaDescription"] * { white-space: normal; }
 /* White text is legible on this blue in the dark theme too. */
 button[kind^="primary"]:enabled { background: #1F6FB5; }
 
@@ -34,8 +35,10 @@ button[kind^="primary"]:enabled { background: #1F6FB5; }
     }
 }
 
-/* On a tablet, tables tighten and an antibody's row folds in two. */
+/* On a tablet, the sidebar and tables tighten, and an antibody's row folds in two. */
 @media (max-width: 1150px) {
+    [data-testid="stSidebar"][aria-expanded="true"] { min-width: 0 !important; max-width: 15rem !important; }
+    [data-testid="stGrid"]:has([data-testid="stMetric"]) { grid-template-columns: 1fr 1fr !important; }
     [data-testid="stMainBlockContainer"] { padding-inline: 1.25rem; }
     [data-testid="stMarkdown"] table { font-size: 0.87rem; }
     [data-testid="stMarkdown"] table :is(td, th) { line-height: 1.3; padding: 0.3rem 0.35rem; }

@@ -31,9 +31,11 @@ def course_sentence(antibody: Antibody, record: Record, outlook: Outlook | None 
         if isinstance(level, str) or (outlook and outlook.above_forecast):
             return f"{fell}."
         return f"{fell} and is settling near {numbers.with_interval(level)}."
-    against_peak = (
-        f"after a peak of {on_day(peak)}" if history.since_peak else "its highest since the transplant"
-    )
+    fallen = history.since_peak and history.since_peak.direction is Direction.DOWN
+    if fallen and history.course in (Course.SUSTAINED, Course.RISE_TO_SUSTAINED):
+        return f"{name} has fallen by less than half: from {on_day(peak, unit)} to {on_day(latest)}."
+    lower = latest.value < peak.value
+    against_peak = f"after a peak of {on_day(peak)}" if lower else "its highest since the transplant"
     now = on_day(latest, unit)
     return {
         Course.RISE_TO_SUSTAINED: f"{name} rose and has stayed up: {now}, {against_peak}.",
@@ -51,7 +53,7 @@ def _last_step(antibody: Antibody, record: Record) -> str:
             f"above {cutoff}" if history.latest.reaches(record.levels.cutoff) else "below its reporting limit"
         )
     if change is None:
-        return f"This only sample is {side}."
+        return f"Its only sample is {side}."
     step = {
         Direction.UP: f", and up {size_of(change)} on the one before, which is more than assay noise",
         Direction.DOWN: f", and down {size_of(change)} on the one before, which is more than assay noise",
@@ -83,7 +85,7 @@ def _state(antibody: Antibody, record: Record) -> tuple[str, str]:
     return {
         Course.NO_RESPONSE: ("is below the cut-off", "are below the cut-off"),
         Course.TOO_EARLY: ("has no clear course yet", "have no clear course yet"),
-    }.get(history.course, ("has stayed up", "have stayed up"))
+    }.get(history.course, ("is sustained", "are sustained"))
 
 
 def _named(names: list[str]) -> str:

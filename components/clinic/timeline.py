@@ -65,7 +65,7 @@ def timeline_plot(
     y = replace(
         values,
         high=values.value(1 + LANE_HEIGHT * (len(kinds) + 0.1)),
-        labels=(*values.ticks(6).items(), *lanes),
+        labels=(*values.ticks(8).items(), *lanes),
     )
 
     across = np.array([x.low, x.high])

@@ -15,6 +15,7 @@ from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from models import Analysis
 
 PLOT_HEIGHT = 270.0
+WHOLE_FIT = 640.0  # with its tables, which would not say whose they are on another page
 COMPARED = ("Model", "Can describe", "NRMSE", "Leave-one-out NRMSE", "Probability")
 
 
@@ -27,7 +28,7 @@ def add_fit(
     horizon: int | None,
 ) -> None:
     unit, cutoff, recommendation = record.unit, record.levels.cutoff, analysis.recommendation
-    sheets.heading(f"Fit of {name}", PLOT_HEIGHT + 105 if analysis.fits else 45)
+    sheets.heading(f"Fit of {name}", WHOLE_FIT if analysis.fits else 45)
     why = reason(recommendation) if recommendation else ""
     sheets.paragraph(f"{headline(name, analysis, unit)} {why}")
     sheets.paragraph(_choices(analysis, unit), SMALL, after=5)

@@ -36,6 +36,11 @@ def test_three_samples_still_say_something():
     )
 
 
+def test_a_fall_of_less_than_half_is_not_called_staying_up():
+    first, _ = summary(record_of("A2,1,5000 A2,10,6000 A2,34,4000"), {})
+    assert first == "A2 has fallen by less than half: from 6,000 MFI on day 10 to 4,000 on day 34."
+
+
 def test_the_antibody_of_most_concern_leads():
     rows = "A2,1,2000 A2,10,18000 A2,26,900 DQ7,1,1500 DQ7,10,1600 DQ7,26,4000 B8,1,300 B8,10,200 B8,26,250"
     assert words(record_of(rows)) == (
