@@ -47,7 +47,7 @@ def beside_nested(seeds: range, noise: Noise, limits: bool, live_points: int) ->
 
 
 def refit_without(model: Assessment, index: int) -> float:
-    """The posterior mean of x at one sample, from a new run that does not see it. The prior stays the same."""
+    """The posterior mean of x at one sample, from a new run, under the same prior, that does not see it."""
     whole = model.posterior.likelihood
     limits = whole.track.limits.copy()
     limits[index] = UNSAMPLED

@@ -79,9 +79,8 @@ def report(table: pd.DataFrame) -> None:
     )
     for misfit in (1.0, 1.5, 2.0):
         clear = table[(table["order"] == 3) & (table["M2 misfit"] > misfit)]
-        print(
-            f"  where M2 misses the truth by over {misfit} noise SD: {(clear['recommended'] == 3).mean():.1%} of {len(clear)}"
-        )
+        found = (clear["recommended"] == 3).mean()
+        print(f"  where M2 misses the truth by over {misfit} noise SD: {found:.1%} of {len(clear)}")
     gaps = table["free energy gap"]
     print(
         f"Evidence − free energy, worst of six models: median {gaps.median():.2f}, highest {gaps.max():.2f}"

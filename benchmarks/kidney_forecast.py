@@ -31,9 +31,8 @@ def main() -> None:
         axis=1
     )
     low, high = np.quantile(resampled[:, 0] / resampled[:, 1], [0.025, 0.975])
-    print(
-        f"Error over the last value's: {table['forecast'].mean() / table['last value'].mean():.3f} ({low:.2f} to {high:.2f})"
-    )
+    ratio = table["forecast"].mean() / table["last value"].mean()
+    print(f"Error over the last value's: {ratio:.3f} ({low:.2f} to {high:.2f})")
     print(f"The last value is better for {(table['forecast'] > table['last value']).mean():.0%} of patients")
 
 

@@ -1,4 +1,4 @@
-"""dynesty on the exact likelihood of Mn, with the priors written out again and the closed form for the curve."""
+"""dynesty on the exact likelihood of Mn, with the priors written out again and the curve in closed form."""
 
 import cmath
 import math

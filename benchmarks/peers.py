@@ -1,4 +1,4 @@
-"""Other ways to the best fit, on closed forms and with none of our kernels: a slow oracle and a usual rival."""
+"""Other ways to the best fit, with none of our kernels: a slow oracle and the usual rival."""
 
 import warnings
 

@@ -48,7 +48,7 @@ class Paths(NamedTuple):
 
     @property
     def weights(self) -> Floats:
-        """Where the noise is too wild to correct in full, a partial correction beats an interval from one draw."""
+        """Under noise too wild to correct in full, part of the correction beats an interval from one draw."""
         return flattened(self.log_weights, self.level.size / 16)
 
 
@@ -106,8 +106,8 @@ class Likelihood:
         first_state[0] += level
         sites = filtered.sites[sampled]
         return Paths(
-            lanes.sigma, lanes.floor, level, first_state, x[sampled], curves[sampled, kalman.DEPARTURE], x[further],
-            self._log_corrections(lanes, x[sampled], sites),
+            lanes.sigma, lanes.floor, level, first_state, x[sampled], curves[sampled, kalman.DEPARTURE],
+            x[further], self._log_corrections(lanes, x[sampled], sites),
             sites, errors[sampled], error_variances[sampled], mean, variance,
         )  # fmt: skip
 

@@ -29,7 +29,7 @@ def inner(function: Function) -> Function:
 
 
 def leaf(function: Function) -> Function:
-    """Compile a short function that makes no arrays. It is inlined, and counts no references to those it gets."""
+    """Compile a short function that makes no arrays. It is inlined, and counts no references."""
     function.__module__ = "builtins"
     return cast(
         Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)

@@ -40,7 +40,7 @@ def score_further_roots(columns: Floats, decays: Floats, scores: Floats) -> None
 
 @kernel
 def mark_local_minima(scores: Floats, shape: Integers, marks: Floats) -> None:
-    """Zero `marks` wherever a neighbour along some axis of the flattened grid is lower; ties go to the first."""
+    """Zero `marks` wherever a neighbour along an axis of the flattened grid is lower; the first wins ties."""
     stride = scores.size
     for length in shape:
         block, stride = stride, stride // length

@@ -165,7 +165,7 @@ def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> Floats:
 
 @kernel
 def project(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats, Floats]:
-    """The best curve for each lane's roots: its residuals, its (level, x − level, x′, …), and the curve itself."""
+    """For each lane's roots, the best curve's residuals, its (level, x − level, x′, …) and its values."""
     basis = _basis(roots, pairs, target.steps)
     response, weights = _first_pass(target, roots.shape[1])
     passes = 0

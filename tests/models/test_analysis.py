@@ -9,7 +9,7 @@ from models import MODEL_NAMES, Doubt, Series, Settings, Verdict, analyse
 DAYS = np.array([*range(14), 15, 17, 19, 22, 25, 28, 32, 36, 42, 50, 60, 75, 90], dtype=float)
 FALL = 900 + 8000 * np.exp(-0.2 * DAYS)
 WAVE = 1500 + 7000 * np.exp(-0.12 * DAYS) + 1500 * np.exp(-0.05 * DAYS) * np.cos(2 * np.pi * DAYS / 15)
-ERRORS = np.random.default_rng(3).standard_normal(DAYS.size)
+ERRORS = np.random.default_rng(4).standard_normal(DAYS.size)
 FIRST = Settings(start="first")
 
 

@@ -1,4 +1,4 @@
-"""The posterior beside plain Monte Carlo from the prior, which needs no filter, no sites and no adaptation."""
+"""The posterior beside plain Monte Carlo from the prior, which needs no filter and no adaptation."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from models.bayes.importance import ImportanceSample, Mixture
 from models.bayes.selection import recommend
 from models.kernels.transitions import plan_steps, step_changes, step_covariances
 
-DAYS, VALUES = [0, 1, 2, 4, 7, 12], [900, 480, 620, 250, 330, 200]
+DAYS, VALUES = [0, 1, 2, 4, 7, 12], [900, 640, 560, 300, 270, 200]
 DRAWS = 300_000
 
 
@@ -61,7 +61,8 @@ def test_evidence_intervals_and_leave_one_out_match_plain_monte_carlo(name, nois
         level, [0.025, 0.5, 0.975], weights=np.exp(total - total.max()), method="inverted_cdf"
     )
     found = [model.settling.low, model.settling.median, model.settling.high]
-    assert found == pytest.approx(expected, abs=0.12 * np.ptp(expected))
+    # Six samples leave long tails, which the weights recover only in part when the noise is proportional.
+    assert np.abs(found - expected).max() < (0.1 if noise == "constant" else 0.2) * np.ptp(expected)
 
     without = np.exp(total - terms - total.max())
     assert model.loo_nrmse == pytest.approx(

@@ -24,7 +24,7 @@ def track(limits=None):
 
 
 def dense_prior(model):
-    """The mean and covariance of x at all times, and the measurement variances, from the textbook formulas."""
+    """Mean and covariance of x at all times, and the measurement variances, by the textbook formulas."""
     drift, factor = model.drift[:, :, 0], model.start_factor[:, :, 0]
     forcing = np.diag(np.eye(len(drift))[-1] * model.intensity[0])
     stationary = solve_continuous_lyapunov(drift, -forcing)
