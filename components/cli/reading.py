@@ -15,6 +15,7 @@ MOST_WARNINGS = 50
 _HINTS = {
     "columns": "Name the columns with --column ROLE=HEADING (such as --column day=dos --column mfi=titre), "
     "or pass over a file or sheet with --skip.",
+    "all_beads": "Give --all-beads, or choose some with --bead.",
     "typed_patients": "Or give --transplant-date [PATIENT=]DATE.",
 }
 

@@ -1,12 +1,14 @@
 """A reading that did not succeed is kept beside the loaded data, until the user mends or discards it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
 import data
+from components.saving.file import is_saved_analysis, reopen_in
 from components.workspace import Workspace
 
 _KEY = "reading-attempt"
@@ -29,9 +31,15 @@ def discard() -> None:
 
 
 def try_reading(workspace: Workspace, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
+    with _attempting(sources, options):
+        workspace.load(sources, options)
+
+
+@contextmanager
+def _attempting(sources: Sequence[data.Source], options: data.ReadOptions) -> Iterator[None]:
     discard()
     try:
-        workspace.load(sources, options)
+        yield
     except data.InputError as error:
         # Its traceback and cause would keep every cell of the files in memory.
         error.__cause__ = error.__context__ = None
@@ -45,6 +53,12 @@ def revise(workspace: Workspace, start: Attempt | Workspace, **changes: Any) -> 
 
 def add_files(workspace: Workspace, new: Sequence[data.Source]) -> None:
     """New files join those loaded, or those that wait for a side table. A namesake is replaced."""
+    if len(new) == 1 and is_saved_analysis(new[0]):
+        with _attempting((), workspace.options):
+            if workspace.unsaved:
+                raise data.InputError('This would replace unsaved work. To do that, use "Save or reopen".')
+            reopen_in(workspace, new[0].content)
+        return
     attempt = pending()
     waiting = attempt if attempt and isinstance(attempt.error, data.MissingFacts | data.NoSamples) else None
     start = waiting or workspace

@@ -41,6 +41,8 @@ def show_question(workspace: Workspace) -> None:
 
 
 def _offer_choices(workspace: Workspace, attempt: Attempt, question: data.Question) -> None:
+    if question.option == "all_beads":
+        st.button("Read all beads", on_click=partial(revise, workspace, attempt, all_beads=True, beads=()))
     for choice, meaning in question.choices.items():
         if isinstance(question, data.MissingFacts):
             change: dict[str, object] = {"undated": choice}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..dataset import ASSAY_COLUMNS, EVENT_COLUMNS, TIDY_COLUMNS, Dataset
-from ..errors import InputError, NoSamples, listed
+from ..errors import InputError, NoSamples, Question, listed
 from ..limits import check_limit
 from ..options import ReadOptions
 from ..roles import VALUE_ROLES, letters, role_of
@@ -43,7 +43,9 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
         samples, patients["transplant_date"].astype(float)
     )
     samples, beads = chosen_beads(samples, patients["donor"], records, options)
-    samples = dated_samples(_some(samples, records), transplants, records, options)
+    if samples.empty:
+        raise Question(" ".join(["No bead is donor-specific or chosen.", *records.warnings[:5]]), "all_beads")
+    samples = dated_samples(samples, transplants, records, options)
     samples, conflicts = each_once(one_basis(_some(samples, records), records), records)
     used = samples[["table", "row", "basis"]]
     samples = in_order(combine_beads(samples, options.combine))

@@ -46,7 +46,7 @@ def chosen_beads(
     matches = np.empty(len(beads), dtype=object)
     for patient, positions in beads.groupby("patient", sort=False).indices.items():
         matches[positions] = _matches(
-            str(patient), donors[patient], labels[positions].tolist(), panel, records
+            str(patient), donors[str(patient)], labels[positions].tolist(), panel, records
         )
     beads["match"], beads["antigen"], beads["reason"] = zip(
         *((m.kind, m.antigen, m.reason) for m in matches), strict=True

@@ -65,7 +65,7 @@ def _fact(records: Records, name: str, blank: str | float) -> pd.DataFrame:
     def stated(_: Table, fields: Fields) -> Mask | None:
         if name not in fields or "patient" not in fields:
             return None
-        return pd.notna(fields[name]) & (fields[name] != blank) & (fields["patient"] != "")
+        return np.asarray(pd.notna(fields[name]) & (fields[name] != blank) & (fields["patient"] != ""))
 
     frame = records.frame({"patient": "", name: blank}, stated).drop_duplicates(["patient", name, "table"])
     return records.overruled(frame, ["patient"]).drop_duplicates(["patient", name])
@@ -162,7 +162,10 @@ def event_records(records: Records, patients: pd.Index) -> pd.DataFrame:
         names = listed(events.loc[strangers, "patient"].unique().tolist())
         records.warnings.append(f"Events are left out for patients without samples: {names}.")
     events = records.leave_out(events, strangers, "no samples of this patient")
-    texts = [": ".join(filter(None, pair)) for pair in zip(events["event"], events["comment"], strict=True)]
+    texts = [
+        ": ".join(filter(None, pair)).removeprefix("other: ")
+        for pair in zip(events["event"], events["comment"], strict=True)
+    ]
     kinds = {text: event_kind(text) for text in events["event"].unique()}
     return events.assign(kind=events["event"].map(kinds), text=texts)
 

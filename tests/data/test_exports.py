@@ -77,7 +77,7 @@ def test_what_matches_no_bead_is_reported():
         'Patient "P": not understood in the donor type: "unknown".',
         'Patient "P": no bead matches the donor\'s "B8".',
     )
-    with pytest.raises(data.NoSamples, match="B8"):
+    with pytest.raises(data.Question, match="B8"):
         typed("B8")
 
 

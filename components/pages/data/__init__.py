@@ -19,8 +19,8 @@ def show_data() -> None:
     workspace = current_workspace()
     dataset = workspace.dataset
     st.subheader("Data", anchor=False)
-    sizes = {"Patients": dataset.patients, "Series": dataset.series, "Values": dataset.samples}
-    st.caption(" · ".join(f"{name}: {len(things):,}" for name, things in sizes.items()))
+    sizes = {"Patients": len(dataset.patients), "Series": len(dataset.series), "Values": len(dataset.samples)}
+    st.caption(" · ".join(f"{name}: {size:,}" for name, size in sizes.items()))
     if dataset.synthetic:
         st.info(
             "This is the synthetic demo cohort. Upload files to see how they are read, and to correct that."

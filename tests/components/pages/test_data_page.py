@@ -6,6 +6,9 @@ from datetime import date
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import data
+from components.saving.file import save
+from components.workspace import View, Work
 from tests.support.files import assert_as_expected, example_files
 
 GOOD = b"patient,day,mfi\nP,1,5\n"
@@ -92,3 +95,18 @@ def test_side_tables_can_follow_and_beads_can_be_picked(app):
     app.session_state["data-tab"] = "Beads"
     press(app, "Use these beads")
     assert samples(app)["antibody"].tolist() == ["B*07:02"]
+
+
+def test_a_saved_analysis_opens_but_not_over_unsaved_work(app):
+    saved = {"saved.json": save(Work((data.Source("a.csv", GOOD),)), View(("P", "DSA")))}
+    upload(app, saved)
+    upload(app, {"b.csv": GOOD.replace(b"P,", b"Q,")})
+    upload(app, saved)
+    assert "unsaved work" in app.error[0].value
+    assert samples(app)["patient"].tolist() == ["P", "Q"]
+
+
+def test_a_donor_type_that_matches_nothing_is_no_dead_end(app):
+    upload(app, {"e.csv": b"Patient,Day,Allele,Raw Value,Donor type\nP,1,A*02:01,5,B8\n"})
+    press(app, "Read all beads")
+    assert samples(app)["antibody"].tolist() == ["A*02:01"]
