@@ -101,4 +101,4 @@ def _order_to_leave() -> bytes:
     script = message.delta.new_element.html
     script.body = f'<script>window.onbeforeunload = null; location.replace("{SIGNED_OUT_PATH}")</script>'
     script.unsafe_allow_javascript = True
-    return message.SerializeToString()
+    return bytes(message.SerializeToString())
