@@ -62,9 +62,8 @@ def main() -> None:
         {name: measure(group) for name, group in studied(parser.parse_args().series).items()}
     ).T
     print(table.round(3).to_string())
-    print(
-        f"Within 0.5%: {np.average(table['optimal'], weights=table['fits']):.2%} of {table['fits'].sum():.0f} fits"
-    )
+    optimal = np.average(table["optimal"], weights=table["fits"])
+    print(f"Within 0.5%: {optimal:.2%} of {table['fits'].sum():.0f} fits")
 
 
 if __name__ == "__main__":

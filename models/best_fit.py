@@ -158,7 +158,7 @@ def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima)
     coordinates, pairs = optima.roots[0, :, None].copy(), optima.pairs[:1]
     order = len(coordinates)
     per_day = region.gap ** -np.arange(order + 1.0)
-    level, *departure = optima.coefficients * samples.scale
+    level, departure = optima.coefficients[0] * samples.scale, optima.coefficients[1:] * samples.scale
     theta = -drift_matrices(coordinates, pairs)[-1, :, 0] * per_day[:0:-1]
     initial = departure * per_day[:-1]
     initial[0] += level

@@ -47,7 +47,7 @@ class Region:
 def is_frequency(order: int, pairs: Integers) -> NDArray[np.bool_]:
     """Root coordinates are ln(rate) and frequency for each complex pair, then ln(rate) for each real root."""
     position = np.arange(order)[:, None]
-    return (position % 2 == 1) & (position < 2 * pairs)
+    return np.where(position % 2, position < 2 * pairs, False)
 
 
 def complex_roots(coordinates: Floats, pairs: Integers) -> NDArray[np.complex128]:

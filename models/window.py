@@ -62,7 +62,7 @@ def _peak_day(samples: Series) -> float:
 def _followed_by_fall(samples: Series) -> Mask:
     lowest_later = _over_later_days(samples, np.minimum, np.inf)
     falls = samples.values - lowest_later > MEANINGFUL_CHANGE * np.abs(samples.values)
-    return falls & (samples.limits != BELOW)
+    return np.where(samples.limits == BELOW, False, falls)
 
 
 def _has_fallen(samples: Series) -> bool:

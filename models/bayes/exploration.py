@@ -49,7 +49,7 @@ def _laplace_approximations(
     prior: Prior, target: Target, optima: Optima, variance: float
 ) -> tuple[Floats, Floats]:
     """Centres and covariances of the roots' coordinates at the plausible optima."""
-    count = min(np.count_nonzero(optima.squares <= optima.squares[0] + _PLAUSIBLE * variance), _SEEDED_OPTIMA)
+    count = min(int(np.sum(optima.squares <= optima.squares[0] + _PLAUSIBLE * variance)), _SEEDED_OPTIMA)
     z, order = prior.locate(optima.roots[:count].T, optima.pairs[:count]), prior.order
     nudged = z[:, :, None] + _NUDGE * np.eye(order, order + 1)[:, None, :]
     residuals = project(*prior.roots(nudged.reshape(order, -1)), target)[0].T.reshape(count, order + 1, -1)

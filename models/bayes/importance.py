@@ -136,8 +136,7 @@ def fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
 def even_shares(dimension: int, count: int) -> Floats:
     """Points that fill the unit cube evenly, as does any run of them: multiples of the roots of primes."""
     steps = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19][:dimension])
-    shares: Floats = (0.5 + steps[:, None] * np.arange(1, count + 1)) % 1
-    return shares
+    return np.asarray((0.5 + steps[:, None] * np.arange(1, count + 1)) % 1, dtype=float)
 
 
 @cache

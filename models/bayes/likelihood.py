@@ -68,7 +68,8 @@ class Likelihood:
             run_filter(self.track, part, self.prior.system_noise, _NOT_DRAWING)[:3] for part in self._parts(z)
         ]
         log_likelihood, level, variance = np.concatenate(runs, axis=1)
-        return log_likelihood + self.log_chance_of_level(level, variance) - self.prior.log_chance_of_level
+        cut: Floats = log_likelihood + self.log_chance_of_level(level, variance)
+        return cut - self.prior.log_chance_of_level
 
     def log_chance_of_level(self, mean: Floats, variance: Floats) -> Floats:
         """How much of a Gaussian level lies above the cut at zero."""
@@ -121,7 +122,9 @@ class Likelihood:
         exact[limits] = log_ndtr(self.track.limits[limits, None] * standardised[limits])
         value, variance, log_scale = sites.swapaxes(0, 1)
         variance = np.maximum(variance, 1e-100)
-        return np.fmax(exact - log_normal((value - x) ** 2 / variance, variance) - log_scale, IMPOSSIBLE)
+        site = log_normal((value - x) ** 2 / variance, variance) + log_scale
+        corrections: Floats = np.fmax(exact - site, IMPOSSIBLE)
+        return corrections
 
     def _parts(self, z: Floats) -> Iterator[Lanes]:
         """The draws' models, in parts whose steps fit in the processor's cache."""

@@ -35,7 +35,8 @@ def flattened(log_weights: Floats, least_size: float) -> Floats:
 def resample(weights: Floats, count: int) -> Integers:
     """Systematic resampling: indices that follow the weights with the least added noise."""
     cumulative = np.cumsum(weights)
-    return np.searchsorted(cumulative, (np.arange(count) + 0.5) * (cumulative[-1] / count))
+    chosen: Integers = np.searchsorted(cumulative, (np.arange(count) + 0.5) * (cumulative[-1] / count))
+    return chosen
 
 
 def quantiles(draws: Floats, weights: Floats, shares: tuple[float, ...]) -> Floats:

@@ -9,28 +9,28 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+# Numba notices a change in a function's own file only, not in those of the functions that it calls. Its cache
+# also names modules, and this package has two names: `models` and `dsafit.models`.
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_CACHE_KEY = zlib.crc32(__name__.encode() + _SOURCES)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
-    # Numba re-imports a cached function's module by name, and this one has two: with and without `dsafit.`.
-    function.__module__ = "builtins"
-    # Numba notices a change in the function's own file only, not in those of the functions that it calls.
-    function.__qualname__ += f"_{_SOURCES:08x}"
-    return cast(Function, numba.njit(function, cache=True, nogil=True, **_OPTIONS))
+    function.__qualname__ += f"_{_CACHE_KEY:08x}"
+    return _compile(function, cache=True, nogil=True)
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    function.__module__ = "builtins"
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return _compile(function, no_cpython_wrapper=True)
 
 
 def leaf(function: Function) -> Function:
     """Compile a short function that makes no arrays. It is inlined, and counts no references."""
-    function.__module__ = "builtins"
-    return cast(
-        Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS)
-    )
+    return _compile(function, no_cpython_wrapper=True, forceinline=True, _nrt=False)
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    options |= {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, **options))
