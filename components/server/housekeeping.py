@@ -14,6 +14,7 @@ from typing import NoReturn
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 
 from components.server.log import report_error
 from components.workers import ONE_THREAD
@@ -75,7 +76,7 @@ async def free_what_users_left(runtime: Runtime) -> NoReturn:
 def _empty(session: AppSession) -> None:
     """Dropping it is not enough: a variable in Streamlit's main loop holds the session last served."""
     session.shutdown()
-    session.session_state.clear()
+    session._session_state = SessionState()  # `clear` would keep the widgets' callbacks, and what they hold
     session._fragment_storage.clear()
     session._client_state.Clear()
 

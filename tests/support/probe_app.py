@@ -21,6 +21,7 @@ def main():
     if "keep" in st.query_params:
         st.session_state.held = Held(st.query_params["keep"])
         st.session_state.held.cycle = st.session_state.held
+        st.button("holds it too", on_click=st.session_state.held.upper)
     held = str(st.session_state.get("held", ""))
     st.text(f"user={current_user()}")
     st.text(f"held={held}")
