@@ -78,4 +78,5 @@ def analyse(
 def warm_up() -> None:
     """Load every kernel, compiling those that have never run on this machine."""
     days = np.arange(4.0)
-    analyse(Series.of(days, 1 + np.exp(-days)), Settings(start="first", noise="constant"))
+    analysis = analyse(Series.of(days, 1 + np.exp(-days)), Settings(start="first", noise="constant"))
+    _ = analysis.fits["M1"].time_to_halve

@@ -13,7 +13,7 @@ from .kernels.transitions import drift_matrices
 from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
 from .search import HIGHEST_ORDER, Optima, Search
 from .series import Floats, Noise, Series
-from .solution import solve
+from .solution import halving_time, solve
 from .verdicts import Verdict
 
 UNSETTLED_SHARE = 0.1  # of the samples' range, still between the curve's end and its level
@@ -101,16 +101,9 @@ class Fit:
     @cached_property
     def time_to_halve(self) -> float | None:
         """Days until the curve is first halfway to its settling level; None if it starts there."""
-        distance = self.initial[0] - self.settling_level
-        if abs(distance) <= 1e-9 * self.samples.scale:
+        if abs(self.initial[0] - self.settling_level) <= 1e-9 * self.samples.scale:
             return None
-        elapsed = np.append(0.0, np.geomspace(0.01 * self.region.gap, 40 / -self.roots.real.max(), 255))
-        for _ in range(2):
-            remaining = (self.predict(self.region.first_day + elapsed) - self.settling_level) / distance
-            after = max(int(np.argmax(remaining <= 0.5)), 1)
-            bracket, shares = elapsed[after - 1 : after + 1], remaining[after - 1 : after + 1]
-            elapsed = np.linspace(bracket[0], bracket[1], 64)
-        return float(np.interp(0.5, shares[::-1], bracket[::-1]))
+        return halving_time(self.theta, self.initial, self.region.gap)
 
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:

@@ -1,6 +1,5 @@
 """What the samples say about one of the six models, in days and the samples' own units."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,18 +7,13 @@ import numpy as np
 
 from ..best_fit import Fit
 from ..region import complex_roots
-from ..series import BELOW, Floats, Mask, Series
-from ..verdicts import Doubt
-from .estimates import MEDIAN_AND_INTERVAL, Band, Estimate
+from ..series import Floats, Mask, Series
+from .estimates import Band, Estimate
 from .leave_one_out import LeaveOneOut, leave_one_out
 from .likelihood import Paths
 from .posterior import Posterior
+from .quantities import band_and_halving, settling_level, wave
 from .weights import quantiles
-
-_SUPPORTED = 0.9  # the probability from which a wave is named
-_UNSETTLED_SHARE = 0.2  # of the samples' range, between the curve's end and its level
-_WIDEST_LEVEL = 0.35  # of the samples' range
-_BAND_POINTS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,125 +97,38 @@ class Assessment:
 
     @cached_property
     def _course(self) -> tuple[Band, Estimate]:
-        """The band and the time to halve both need paths on a fine grid, so they are made on first use."""
-        samples, region = self.samples, self.posterior.likelihood.prior.region
-        inside = _fine_grid(region.span)
-        beyond = region.span * (1 + np.cumsum(2 ** (np.arange(-12, 12) // 3 * 1.0)))
-        times = np.append(inside, beyond)
-        days = region.first_day + region.gap * times
-        days[inside.size - 1] = samples.days[-1]
-        paths = self.posterior.likelihood.paths(self.posterior.z, days)
-        weights = paths.weights
-        curves = quantiles(paths.at_days[: inside.size], weights, MEDIAN_AND_INTERVAL) * samples.scale
-        band = Band(days[: inside.size], *np.maximum(curves, samples.lowest_possible))
-
-        distance = paths.at_days[0] - paths.level
-        halving = Estimate.of(
-            _first_half(times * region.gap, (paths.at_days - paths.level) / distance), weights
-        )
-        change = Estimate.of(distance, weights)
-        halving = halving.doubted(Doubt.NO_CHANGE, change.low <= 0 <= change.high)
-        halving = halving.doubted(Doubt.NOT_YET_SETTLED, halving.high > region.span * region.gap)
-        return band, halving.checked_for_width()
+        """These two need paths on a fine grid, so they are made on first use."""
+        return band_and_halving(self.posterior)
 
 
 def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) -> Assessment:
-    prior = posterior.likelihood.prior
-    samples, region, order = prior.samples, prior.region, prior.order
-    weights = paths.weights
-    lanes = prior.lanes(posterior.z)
-    roots = complex_roots(*prior.roots(posterior.z))
-    per_day = region.gap ** -np.arange(order + 1.0)[:, None]
-    level = paths.level * samples.scale
-    theta = -lanes.drift[-1] * per_day[:0:-1]
-    sigma = lanes.sigma * (lanes.floor * samples.scale if prior.noise == "constant" else 1)
-    remaining = np.abs(paths.at_samples[-1] - paths.level)
-    first_state = paths.first_state * samples.scale * per_day[:-1]
-    draws = np.vstack(
-        [level, sigma, -roots.real.min(axis=0) / region.gap, remaining, level * theta[0], theta, first_state]
-    )
-    settling, noise_size, dissipation, unsettled, *rest = (
-        Estimate(*column) for column in quantiles(draws, weights, MEDIAN_AND_INTERVAL).T.tolist()
-    )
+    prior, weights = posterior.likelihood.prior, paths.weights
+    scale, gap = prior.samples.scale, prior.region.gap
+    roots, per_day = complex_roots(*prior.roots(posterior.z)), gap ** -np.arange(prior.order + 1.0)[:, None]
+    coefficients = -prior.lanes(posterior.z).drift[-1] * per_day[:0:-1]
+    theta = Estimate.of_each(np.vstack([paths.level * scale * coefficients[0], coefficients]), weights)
+    settling = settling_level(prior, paths, weights)
+    chance, frequency, period = wave(roots[0], prior.region, weights)
+    sigma = paths.sigma * paths.floor * scale if prior.noise == "constant" else paths.sigma
 
-    wide = settling.high - settling.low > _WIDEST_LEVEL * max(prior.spread, 0.5) * samples.scale
-    settling = settling.doubted(
-        Doubt.BELOW_LIMIT, samples.limits[-1] == BELOW and settling.median < samples.values[-1]
-    )
-    settling = settling.doubted(
-        Doubt.NOT_YET_SETTLED, unsettled.high > _UNSETTLED_SHARE * prior.spread and wide
-    )
-    settling = settling.doubted(Doubt.TOO_WIDE, wide)
-    theta_estimates = (
-        rest[0].doubted(Doubt.TOO_WIDE, rest[0].low * 10 < rest[0].high and rest[0].high > 0),
-        *(estimate.checked_for_width() for estimate in rest[1 : order + 1]),
-    )
-    chance, frequency, period = _wave(roots[0], region.span, region.gap, weights)
-
+    fitted, theta_point, initial, level = best.fitted, best.theta, best.initial, best.settling_level
     if prior.system_noise:
-        fitted = (paths.at_samples - paths.departures) @ weights * samples.scale
-        theta_point = np.array([estimate.median for estimate in rest[: order + 1]])
-        theta_point[0] = settling.median * theta_point[1]
-        point = (
-            fitted,
-            theta_point,
-            np.array([estimate.median for estimate in rest[order + 1 :]]),
-            settling.median,
-        )
-    else:
-        point = best.fitted, best.theta, best.initial, best.settling_level
+        fitted, level = (paths.at_samples - paths.departures) @ weights * scale, settling.median
+        theta_point = np.array([level * theta[1].median, *(estimate.median for estimate in theta[1:])])
+        initial = quantiles(paths.first_state * scale * per_day[:-1], weights, (0.5,))[0]
     return Assessment(
-        posterior,
-        probability,
-        *point,
-        leave_one_out(posterior.likelihood, paths),
-        settling,
-        theta_estimates,
-        dissipation.checked_for_width(),
-        frequency,
-        period,
-        chance,
-        noise_size,
+        posterior=posterior,
+        probability=probability,
+        fitted=fitted,
+        theta=theta_point,
+        initial=initial,
+        settling_level=level,
+        left_out=leave_one_out(posterior.likelihood, paths),
+        settling=settling,
+        theta_estimates=tuple(estimate.checked_for_width() for estimate in theta),
+        dissipation_rate=Estimate.of(-roots.real.min(axis=0) / gap, weights).checked_for_width(),
+        frequency=frequency,
+        period=period,
+        oscillation_probability=chance,
+        noise_size=Estimate.of(sigma, weights),
     )
-
-
-def _wave(root: np.ndarray, span: float, gap: float, weights: Floats) -> tuple[float, Estimate, Estimate]:
-    """The probability of a wave that can be seen, and its frequency and period if there is one.
-
-    It can be seen when it swings back by over 4% (frequency above decay rate) within the sampled span.
-    """
-    visible = (root.imag > -root.real) & (root.imag * span > math.pi)
-    chance = min(float(weights @ visible), 1.0)
-    if chance == 0:
-        return (
-            0.0,
-            Estimate(0.0, 0.0, 0.0, Doubt.NO_WAVE),
-            Estimate(math.inf, math.inf, math.inf, Doubt.NO_WAVE),
-        )
-    frequency = Estimate.of(root.imag[visible] / gap, weights[visible])
-    frequency = frequency.doubted(Doubt.NO_WAVE, chance < _SUPPORTED)
-    frequency = frequency.doubted(Doubt.TOO_WIDE, frequency.high > 3 * frequency.low)
-    turn = 2 * math.pi
-    return (
-        chance,
-        frequency,
-        Estimate(turn / frequency.median, turn / frequency.high, turn / frequency.low, frequency.doubt),
-    )
-
-
-def _fine_grid(span: float) -> Floats:
-    """Times from 0 to the span in steps that are powers of two, finest early, where the curve moves most."""
-    step = 2.0 ** math.floor(math.log2(span / _BAND_POINTS * 2))
-    early = min(max(step / 4, min(step, 0.25)), step)
-    turn = step * math.ceil(span / 4 / step)
-    return np.concatenate([np.arange(0, turn, early), np.arange(turn, span - step / 100, step), [span]])
-
-
-def _first_half(times: Floats, remaining: Floats) -> Floats:
-    """For each path (a column), the time at which the share remaining first reaches a half."""
-    reached = remaining <= 0.5
-    after = np.where(reached.any(axis=0), reached.argmax(axis=0), times.size - 1)
-    paths = np.arange(remaining.shape[1])
-    above, below = remaining[after - 1, paths], np.minimum(remaining[after, paths], 0.5)
-    crossing: Floats = times[after - 1] + (times[after] - times[after - 1]) * (above - 0.5) / (above - below)
-    return crossing

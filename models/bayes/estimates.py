@@ -22,15 +22,20 @@ class Estimate:
 
     @classmethod
     def of(cls, draws: Floats, weights: Floats) -> Self:
-        return cls(*quantiles(draws[None], weights, MEDIAN_AND_INTERVAL)[:, 0].tolist())
+        return cls.of_each(draws[None], weights)[0]
+
+    @classmethod
+    def of_each(cls, rows: Floats, weights: Floats) -> list[Self]:
+        return [cls(*column) for column in quantiles(rows, weights, MEDIAN_AND_INTERVAL).T.tolist()]
 
     def doubted(self, doubt: Doubt, when: bool) -> Self:
         """The first doubt that applies is the one kept."""
         return replace(self, doubt=doubt) if when and self.doubt is None else self
 
     def checked_for_width(self) -> Self:
-        """For rates and times: an interval that spans a factor of ten determines nothing."""
-        return self.doubted(Doubt.TOO_WIDE, self.high > _WIDEST_RATIO * self.low)
+        """An interval that spans a factor of ten, or zero, determines nothing."""
+        near, far = sorted([abs(self.low), abs(self.high)])
+        return self.doubted(Doubt.TOO_WIDE, far > _WIDEST_RATIO * near or self.low < 0 < self.high)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,8 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from ..kernels import kalman
-from ..kernels.kalman import Lanes, Track, run_filter, run_smoother
+from ..kernels.kalman import Lanes, Track, run_filter
+from ..kernels.smoother import run_smoother
 from ..kernels.transitions import plan_steps
 from ..series import MEASURED, Floats, Integers
 from .importance import even_shares

@@ -1,4 +1,4 @@
-"""The Kalman filter and smoother of all six models. Mn is MnS with no system noise.
+"""The Kalman filter of all six models. Mn is MnS with no system noise.
 
 The state is s = (x − level, x′, …). Its mean is linear in the level, so the filter carries it in columns:
 the mean at level 0, its change per unit of level and, when drawing, a random departure from the mean.
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..series import Floats, Integers
 from .compiled import inner, kernel, leaf
-from .lanes import add_product, add_scaled, advance, advance_covariance, assign, transpose
+from .lanes import add_scaled, advance, advance_covariance, assign, square, square_roots
 from .transitions import Steps, step_changes, step_covariances
 
 UNSAMPLED = 2  # in `limits`: a time at which the path is wanted, but nothing was measured
@@ -79,40 +79,12 @@ def _limit_site(
     return mean + shift, widened - variance, log_scale
 
 
-@inner
-def _square_roots(covariances: Floats) -> Floats:
-    """Cholesky factors, with a zero column wherever the covariance has no spread left."""
-    steps, order, _, lanes = covariances.shape
-    factors = np.zeros((steps, order, order, lanes))
-    for step in range(steps):
-        for j in range(order):
-            for i in range(j, order):
-                for lane in range(lanes):
-                    rest = covariances[step, i, j, lane]
-                    for k in range(j):
-                        rest -= factors[step, i, k, lane] * factors[step, j, k, lane]
-                    if i == j:
-                        factors[step, i, j, lane] = math.sqrt(rest) if rest > 0 else 0.0
-                    elif factors[step, j, j, lane] > 0:
-                        factors[step, i, j, lane] = rest / factors[step, j, j, lane]
-    return factors
-
-
 @leaf
 def _shake(means: Floats, factor: Floats, normals: Floats) -> None:
     for i in range(factor.shape[0]):
         for k in range(i + 1):
             for lane in range(factor.shape[2]):
                 means[i, DEPARTURE, lane] += factor[i, k, lane] * normals[k, lane]
-
-
-@inner
-def _covariance(factor: Floats) -> Floats:
-    order, _, lanes = factor.shape
-    covariance, transposed = np.zeros((order, order, lanes)), np.zeros((order, order, lanes))
-    transpose(transposed, factor)
-    add_product(covariance, factor, transposed)
-    return covariance
 
 
 @leaf
@@ -132,9 +104,9 @@ def run_filter(track: Track, model: Lanes, system_noise: bool, normals: Floats) 
     columns, kept = (3, times) if drawing else (2, 1)
     changes = step_changes(model.drift, track.steps)
     noises = step_covariances(model.drift, model.intensity, changes, track.steps) if system_noise else changes
-    noise_factors = _square_roots(noises) if system_noise and drawing else noises
+    noise_factors = square_roots(noises) if system_noise and drawing else noises
 
-    covariance, means = _covariance(model.start_factor), np.zeros((order, columns, lanes))
+    covariance, means = square(model.start_factor), np.zeros((order, columns, lanes))
     total, product = np.zeros(lanes), np.zeros(lanes)
     level, level_variance = np.zeros(lanes), np.zeros(lanes)
     for lane in range(lanes):
@@ -217,54 +189,3 @@ def run_filter(track: Track, model: Lanes, system_noise: bool, normals: Floats) 
     return Filtered(
         total, level, level_variance, changes, start, sites, predicted, innovations, cross, precision
     )
-
-
-@kernel
-def run_smoother(track: Track, model: Lanes, filtered: Filtered, leave_out: bool) -> tuple[Floats, ...]:
-    """Pass backward (de Jong's recursions). Gives, by column, x at each time and the first state.
-
-    Also, for leaving each sample out, its smoothing error u and that error's variance D: given all the other
-    sites, this one is expected at its value − u/D, with variance 1/D.
-    """
-    order, columns, lanes = filtered.start.shape
-    times = track.values.size
-    paths, errors = np.zeros((times, columns, lanes)), np.zeros((times, columns, lanes))
-    error_variances = np.zeros((times, lanes))
-    pull, scratch_pull = np.zeros((order, columns, lanes)), np.zeros((order, columns, lanes))
-    information, scratch = np.zeros((order, order, lanes)), np.zeros((order, order, lanes))
-    back, weighted = np.zeros((order, order, lanes)), np.zeros((order, 1, lanes))
-
-    for i in range(times - 1, -1, -1):
-        cross, precision = filtered.cross[i], filtered.precision[i]
-        for column in range(columns):
-            for k in range(order):
-                for lane in range(lanes):
-                    paths[i, column, lane] += cross[k, 0, lane] * pull[k, column, lane]
-            for lane in range(lanes):
-                error = filtered.innovations[i, column, lane] - precision[lane] * paths[i, column, lane]
-                errors[i, column, lane] = error
-                pull[0, column, lane] += error
-            for lane in range(lanes):
-                paths[i, column, lane] += (
-                    filtered.predicted[i, column, lane] + cross[0, 0, lane] * errors[i, column, lane]
-                )
-        if leave_out:
-            weighted[:] = 0.0
-            add_product(weighted, information, cross)
-            for k in range(order):
-                for lane in range(lanes):
-                    term = weighted[k, 0, lane] * precision[lane]
-                    error_variances[i, lane] += term * cross[k, 0, lane] * precision[lane]
-                    information[k, 0, lane] -= term
-                    information[0, k, lane] -= term
-            for lane in range(lanes):
-                error_variances[i, lane] += precision[lane]
-                information[0, 0, lane] += error_variances[i, lane]
-        transpose(back, filtered.changes[track.steps.before[i]])
-        advance(pull, back, scratch_pull)
-        if leave_out:
-            advance_covariance(information, back, scratch)
-    first_state = np.zeros((order, columns, lanes))
-    assign(first_state, filtered.start)
-    add_product(first_state, _covariance(model.start_factor), pull)
-    return paths, first_state, errors, error_variances

@@ -1,7 +1,11 @@
 """Arithmetic on small matrices, shaped (rows, columns, lanes)."""
 
+import math
+
+import numpy as np
+
 from ..series import Floats
-from .compiled import leaf
+from .compiled import inner, leaf
 
 
 @leaf
@@ -52,3 +56,32 @@ def advance_covariance(covariance: Floats, change: Floats, scratch: Floats) -> N
     add_product(scratch, change, covariance)
     transpose(covariance, scratch)
     advance(covariance, change, scratch)
+
+
+@inner
+def square_roots(covariances: Floats) -> Floats:
+    """Cholesky factors of a stack of covariances, with a zero column wherever no spread is left."""
+    steps, order, _, lanes = covariances.shape
+    factors = np.zeros((steps, order, order, lanes))
+    for step in range(steps):
+        for j in range(order):
+            for i in range(j, order):
+                for lane in range(lanes):
+                    rest = covariances[step, i, j, lane]
+                    for k in range(j):
+                        rest -= factors[step, i, k, lane] * factors[step, j, k, lane]
+                    if i == j:
+                        factors[step, i, j, lane] = math.sqrt(rest) if rest > 0 else 0.0
+                    elif factors[step, j, j, lane] > 0:
+                        factors[step, i, j, lane] = rest / factors[step, j, j, lane]
+    return factors
+
+
+@inner
+def square(factor: Floats) -> Floats:
+    """factor · factorᵀ"""
+    order, _, lanes = factor.shape
+    covariance, transposed = np.zeros((order, order, lanes)), np.zeros((order, order, lanes))
+    transpose(transposed, factor)
+    add_product(covariance, factor, transposed)
+    return covariance

@@ -5,13 +5,21 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import norm, truncnorm
 
-from models import Series, Settings, analyse
+from models import PriorSettings, Series, Settings, analyse
 from models.bayes.importance import ImportanceSample, Mixture
 from models.bayes.selection import recommend
 from models.kernels.transitions import plan_steps, step_changes, step_covariances
 
 DAYS, VALUES = [0, 1, 2, 4, 7, 12], [900, 640, 560, 300, 270, 200]
 DRAWS = 300_000
+# Draws from the prior land near all the samples only if the noise cannot be tiny.
+NOISY = PriorSettings(
+    constant_noise=0.12,
+    constant_noise_width=0.3,
+    proportional_noise=0.15,
+    proportional_noise_width=0.3,
+    wander=0.2,
+)
 
 
 def draws_from_prior(prior):
@@ -52,7 +60,8 @@ def draws_from_prior(prior):
     ],
 )
 def test_evidence_intervals_and_leave_one_out_match_plain_monte_carlo(name, noise, limits):
-    model = analyse(Series.of(DAYS, VALUES, limits), Settings(start="first", noise=noise)).assessments[name]
+    settings = Settings(start="first", noise=noise)
+    model = analyse(Series.of(DAYS, VALUES, limits), settings, priors=NOISY).assessments[name]
     level, x, terms = draws_from_prior(model.posterior.likelihood.prior)
     total = terms.sum(axis=0)
     assert model.log_evidence == pytest.approx(logsumexp(total) - np.log(DRAWS), abs=0.25)

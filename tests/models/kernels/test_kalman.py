@@ -3,7 +3,8 @@ import pytest
 from scipy.linalg import expm, solve_continuous_lyapunov
 from scipy.stats import multivariate_normal, norm
 
-from models.kernels.kalman import UNSAMPLED, Lanes, Track, run_filter, run_smoother
+from models.kernels.kalman import UNSAMPLED, Lanes, Track, run_filter
+from models.kernels.smoother import run_smoother
 from models.kernels.transitions import drift_matrices, plan_steps
 
 TIMES = np.array([0, 1, 1, 2.5, 4, 7, 11.3, 20, *range(21, 33)], dtype=float)

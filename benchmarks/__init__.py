@@ -1,0 +1,1 @@
+"""Long studies of accuracy and speed. Run each as `python -m benchmarks.NAME`."""
