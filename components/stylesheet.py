@@ -37,7 +37,7 @@ button[kind^="primary"]:enabled { background: #1F6FB5; }
 
 /* On a tablet, the sidebar and tables tighten, and an antibody's row folds in two. */
 @media (max-width: 1150px) {
-    [data-testid="stSidebar"][aria-expanded="true"] { min-width: 0 !important; max-width: 15rem !important; }
+    [data-testid="stSidebar"][data-collapsed="false"] { max-width: 15rem; }
     [data-testid="stGrid"]:has([data-testid="stMetric"]) { grid-template-columns: 1fr 1fr !important; }
     [data-testid="stMainBlockContainer"] { padding-inline: 1.25rem; }
     [data-testid="stMarkdown"] table { font-size: 0.87rem; }

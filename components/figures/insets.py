@@ -27,7 +27,7 @@ MOST_BOXES = 4
 # The plotting area is searched as a grid of cells. A slot is an inset with its tick labels.
 COLUMNS, ROWS = 100, 50
 SLOT_SIZES = ((34, 31), (31, 28), (28, 26), (25, 24), (23, 22), (20, 21))
-LABELS_LEFT, LABELS_BELOW = 0.052, 0.065
+LABELS_LEFT, LABELS_BELOW = 0.066, 0.065
 CLEARANCE = 0.012, 0.03  # around whatever is drawn: more than a marker's radius
 NUMBER_WIDTH, NUMBER_ROOM = 0.016, 0.045  # a box's or an inset's number, which stands outside its frame
 

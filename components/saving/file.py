@@ -22,7 +22,6 @@ from components.workspace import SeriesKey, View, Work, Workspace
 
 KIND, FORMAT = "dsafit analysis", 1
 MODEL_CHOICES = ("recommended", "all", "M1", "M2", "M3")
-DAMAGED = "This saved analysis is damaged, so it was not opened."
 Value = TypeVar("Value")
 
 
@@ -60,18 +59,7 @@ def is_saved_analysis(source: data.Source) -> bool:
 
 def reopen_in(workspace: Workspace, content: bytes) -> None:
     """Raises `data.InputError`, and then changes nothing."""
-    work, view = reopen(content)
-    try:
-        workspace.open(work, view)
-    except data.InputError:
-        raise
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-    ) as error:  # reading options of the wrong shape
-        raise data.InputError(DAMAGED) from error
+    workspace.open(*reopen(content))
     workspace.mark_saved()
 
 
@@ -95,7 +83,7 @@ def reopen(content: bytes) -> tuple[Work, View]:
     except data.InputError:
         raise
     except (ValueError, TypeError, LookupError, OverflowError, EOFError, OSError, zlib.error) as error:
-        raise data.InputError(DAMAGED) from error
+        raise data.InputError("This saved analysis is damaged, so it was not opened.") from error
 
 
 def _work(saved: dict[str, Any]) -> Work:

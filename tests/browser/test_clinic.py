@@ -168,12 +168,11 @@ def test_axe_finds_nothing_serious(page, settle, visit, scheme):
     assert found == [], "\n".join(map(str, found))
 
 
-def test_a_chart_follows_the_system_into_the_dark(page):
-    label = page.locator(".xtick text").first
-    for scheme in ("dark", "light"):
-        before = label.evaluate("label => getComputedStyle(label).fill")
-        page.emulate_media(color_scheme=scheme)
-        expect(label).not_to_have_css("fill", before)
-        expect(page.get_by_test_id("stApp")).to_have_css(
-            "color", label.evaluate("label => getComputedStyle(label).fill")
-        )
+def test_a_chart_follows_the_system_into_the_dark(page, settle):
+    settle()
+    text, label = page.get_by_role("heading").first, page.locator(".xtick text").first
+    light = text.evaluate("text => getComputedStyle(text).color")
+    expect(label).to_have_css("fill", light)
+    page.emulate_media(color_scheme="dark")
+    expect(text).not_to_have_css("color", light)
+    expect(label).to_have_css("fill", text.evaluate("text => getComputedStyle(text).color"))

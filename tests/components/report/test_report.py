@@ -1,4 +1,8 @@
+from functools import cache
+
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 import data
 import models
@@ -65,9 +69,28 @@ def test_users_text_appears_as_typed(report):
     assert escaping.file_name('../Øyen "7"') == "_Øyen_7_"
 
 
-def test_a_script_that_the_bundled_font_lacks_uses_the_machines_fonts(report):
-    _, text = report(files={"a.csv": "patient,day,mfi\n山田太郎,1,500\n".encode()})
-    assert "山田太郎" in text  # needs a font such as Debian's fonts-noto-cjk
+def test_a_script_that_the_bundled_font_lacks_uses_a_font_installed_later(report, tmp_path, monkeypatch):
+    letter, pen = "\N{EGYPTIAN HIEROGLYPH A001}", TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    pen.lineTo((300, 700))
+    pen.lineTo((600, 0))
+    pen.closePath()
+    font, glyphs = FontBuilder(1000), dict.fromkeys([".notdef", "letter"], pen.glyph())
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap({ord(letter): "letter"})
+    font.setupGlyf(glyphs)
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (650, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "One Letter", "styleName": "Regular", "psName": "OneLetter"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(path := str(tmp_path / "font.ttf"))
+    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", lambda: [path])
+    monkeypatch.setattr(fonts.font_manager.fontManager, "ttflist", [*fonts.font_manager.fontManager.ttflist])
+    monkeypatch.setattr(fonts, "_other_fonts", cache(fonts._other_fonts.__wrapped__))
+
+    _, text = report(files={"a.csv": f"patient,day,mfi\nP{letter},1,500\n".encode()})
+    assert f"P{letter}" in text and "[U+" not in text
 
 
 def test_a_letter_that_no_font_has_is_spelt_out_and_explained(report, monkeypatch):
