@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+import data
 from models import Series, Settings, analyse
 from models.cohort import GROUP_LEVEL, Summary, compare_groups, summarise, thesis_analysis, vote_on_order
 from models.nonlinear import NEXT_MODELS, next_steps
@@ -44,8 +45,6 @@ def report_orders(order: int, summaries: list[Summary]) -> None:
 
 def report_shuffles(shuffles: int) -> None:
     """On the demo cohort, where a patient's antibodies resemble each other. Labels move between patients."""
-    import data
-
     demo = data.demo_cohort()
     rows = [
         (key[0], summarise(Series.of(*demo.arrays(*key)), Settings()).quantities.get(3, {}))
@@ -91,9 +90,9 @@ def report_next_steps(family: str, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--family", choices=["tuning", "held-out"], default="held-out")
-    parser.add_argument("--cohorts", type=int, default=20, help="of each order")
-    parser.add_argument("--shuffles", type=int, default=1000)
-    parser.add_argument("--next-steps", type=int, default=30, help="series of each order")
+    parser.add_argument("--cohorts", type=int, default=10, help="of each order")
+    parser.add_argument("--shuffles", type=int, default=500)
+    parser.add_argument("--next-steps", type=int, default=20, help="series of each order")
     arguments = parser.parse_args()
     for order in (1, 2, 3) if arguments.cohorts else ():
         series = (simulated_series(arguments.family, order, i) for i in range(arguments.cohorts * SERIES))

@@ -31,8 +31,12 @@ def headline(study: Study) -> str:
         return f"No series can be analysed: {total:,} of {total:,} were left out."
     if not contest.test.n:
         return f"No series is long enough to compare the three orders: M3 needs {days_needed(3)} days."
-    if study.vote:
-        return f"The evidence recommends order {study.vote.order} (M{study.vote.order}) for this cohort."
+    if vote := study.vote:
+        needing, able = vote.votes[vote.order], vote.able[vote.order]
+        few = f", though only {needing:,} of {able:,} series need it" * (
+            vote.order > 1 and 2 * needing < able
+        )
+        return f"The evidence recommends order {vote.order} (M{vote.order}) for this cohort{few}."
     return f"M3 has the lowest NRMSE in {contest.lowest['M3']:,} of {contest.test.n:,} series."
 
 

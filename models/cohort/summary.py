@@ -1,4 +1,4 @@
-"""What a cohort keeps of one series: a few kilobytes, without the posterior draws."""
+"""What a cohort keeps of one series: its best fits and some numbers, without the posterior draws."""
 
 import math
 import zlib

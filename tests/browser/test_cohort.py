@@ -53,11 +53,12 @@ def test_the_demo_cohort_from_its_finding_to_a_figure_and_a_fit(page, settle):
 
     open_tab(page, "Series")
     settle()
-    table = page.get_by_test_id("stDataFrame").first.bounding_box()
-    page.mouse.click(
-        table["x"] + 30, table["y"] + 2.5 * 33, delay=100
-    )  # the second row's button, on a canvas
-    expect(heading(page, "DQ7 fell from")).to_be_visible()
+    table = page.get_by_test_id("stDataFrame").first.bounding_box()  # a canvas, so cells are found by place
+    page.mouse.click(table["x"] + 80, table["y"] + 16, delay=100)
+    page.get_by_text("Sort descending").click()
+    settle()
+    page.mouse.click(table["x"] + 30, table["y"] + 50, delay=100)
+    expect(page.get_by_role("combobox", name="Patient")).to_have_value("DEMO-31")
 
 
 def test_kidney_function_by_graft_failure(page, settle, reference_data):

@@ -30,12 +30,14 @@ def box_plot(boxes: Sequence[Box], title: str, description: str, *, zero_line: b
     values = values if values.size else np.array([0.0, 1.0])
     y = axis_around(title, values, log=0 < 10 * values.min() < values.max())
     layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)] * zero_line
+    most = max(box.values.size for box in boxes)
+    size = 7.0 if most <= 30 else 5.5 if most <= 100 else 3.5
     for position, box in enumerate(boxes):
-        layers += _layers(box, position) if box.values.size else ()
+        layers += _layers(box, position, size) if box.values.size else ()
     return Plot(Panel(x, y, tuple(layers)), description)
 
 
-def _layers(box: Box, middle: float) -> Iterator[Layer]:
+def _layers(box: Box, middle: float, size: float) -> Iterator[Layer]:
     values = box.values
     lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75])
     reach = 1.5 * (upper - lower)
@@ -52,6 +54,5 @@ def _layers(box: Box, middle: float) -> Iterator[Layer]:
     ]
     offsets = 1.5 * _HALF_WIDTH * ((0.5 + _GOLDEN * np.arange(shown.size)) % 1 - 0.5)
     notes = tuple((f"{box.names[i]}: " if box.names else "") + number(values[i]) for i in shown.tolist())
-    size = 7.0 if values.size <= 30 else 5.5 if values.size <= 100 else 3.5
     yield Points("", middle + offsets, values[shown], box.colour, box.marker, size=size, notes=notes)
     yield Curve("", sides, np.full(2, median), Pen(INK, width=2.2))

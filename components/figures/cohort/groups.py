@@ -73,7 +73,7 @@ def dynamics_sheet(study: Study, groups: Groups) -> Sheet:
             Panel(narrow(x), y, tuple(layers)), "Each fitted curve's rate of change against its level"
         )
         note = f"{len(own):,} of {groups.comparison.series[group]:,} series."
-        tiles.append(Tile(f"Phase portrait: {group}", plot, note))
+        tiles.append(Tile(f"Portrait of group {group}", plot, note))
     note = "Further left dies away faster; further from the line oscillates faster."
     tiles.append(Tile(f"Roots of M{groups.comparison.order}", _roots_plot(fits, looks), note))
     footnote = (

@@ -81,6 +81,9 @@ def _show_comparison(workspace: Workspace, study: Study, groups: Groups) -> None
         st.markdown(
             escaping.markdown(f"{group_findings.design(study, groups)} {group_findings.reading(groups)}")
         )
+    order, undetermined = groups.comparison.order, sum(groups.comparison.quantities[1].undetermined.values())
+    if order > 1 and 2 * undetermined > len(groups.labels):
+        st.info(f"Most series do not determine θ at order {order}. A lower order may use more of them.")
     rows = escaped(group_findings.results_table(groups, unit))
     for row, found in zip(rows, groups.comparison.quantities, strict=True):
         if found.differs:

@@ -63,10 +63,10 @@ def _show_progress(run: CohortRun) -> None:
 def _offer_to_go_on(run: CohortRun) -> None:
     done, total = run.progress
     if run.cancelled:
-        label, text = "Continue", f"Stopped after {done:,} of {total:,} series. Those are kept."
+        label, text = "Continue", f"Stopped after {done:,} of {total:,} series. No finished work is lost."
     else:
         label = "Weigh the evidence"
-        text = "It gives the cohort's order and the group tests, at a minute or two per 1,000 series."
+        text = "It gives the cohort's order and the group tests, at a few minutes per 1,000 series."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(label, type="primary", on_click=run.resume)
         st.caption(text)
