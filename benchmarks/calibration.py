@@ -49,7 +49,8 @@ def forecast_scores(known: Series, later: Series, priors: PriorSettings) -> dict
         "least-squares M3": fit(known.days, known.values, 3).predict(later.days),
     }
     errors = {name: np.abs(y - later.values).mean() / np.ptp(known.values) for name, y in predictions.items()}
-    return errors | {"forecast covered": np.mean((low <= later.values) & (later.values <= high))}
+    covered = np.mean((low <= later.values) & (later.values <= high))
+    return errors | {"forecast covered": covered, "later samples": len(later)}
 
 
 def split(series: Series, last_known: float) -> tuple[Series, Series]:
@@ -67,7 +68,9 @@ def cases(family: str, count: int) -> Iterator[Simulated]:
 
 
 def report(table: pd.DataFrame) -> None:
-    means = table.drop(columns=["recommended", "level", "level width", "M2 misfit", "free energy gap"])
+    means = table.drop(
+        columns=["recommended", "level", "level width", "M2 misfit", "free energy gap", "later samples"]
+    )
     print(
         pd.concat([means.groupby("order").mean(), means.mean().to_frame("all").T])
         .drop(columns="order")

@@ -33,6 +33,8 @@ def main() -> None:
     low, high = np.quantile(resampled[:, 0] / resampled[:, 1], [0.025, 0.975])
     ratio = table["forecast"].mean() / table["last value"].mean()
     print(f"Error over the last value's: {ratio:.3f} ({low:.2f} to {high:.2f})")
+    pooled = np.average(table["forecast covered"], weights=table["later samples"])
+    print(f"Covered, counting samples and not patients: {pooled:.1%}")
     print(f"The last value is better for {(table['forecast'] > table['last value']).mean():.0%} of patients")
 
 

@@ -1,7 +1,7 @@
 """What the next samples will show, averaged over the models by their evidence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,20 +68,21 @@ class Forecast:
         return int(np.abs(self.days - day).argmin())
 
 
-def forecast(assessments: Iterable[Assessment], horizon: int) -> Forecast:
+def forecast(assessments: Collection[Assessment], horizon: int) -> Forecast:
     if not 1 <= horizon <= LONGEST_HORIZON:
         raise ValueError(f"the horizon must be from 1 to {LONGEST_HORIZON} days, not {horizon}")
     levels, deviations, weights = [], [], []
-    for model in assessments:
+    odds = [model.probability * model.posterior.likelihood.prior.forecast_odds for model in assessments]
+    for model, share in zip(assessments, np.divide(odds, sum(odds)), strict=True):
         samples, posterior = model.samples, model.posterior
         days = math.floor(samples.days[-1]) + np.arange(1.0, horizon + 1)
-        if count := round(model.probability * _PATHS):
+        if count := round(share * _PATHS):
             chosen = np.arange(count) * posterior.z.shape[1] // count
             paths = posterior.likelihood.paths(posterior.z[:, chosen], days)
             x = np.maximum(paths.at_days, samples.lowest_possible)
             levels.append(x * samples.scale)
             deviations.append(posterior.likelihood.noise_deviation(paths, x) * samples.scale)
-            weights.append(model.probability * paths.weights)
+            weights.append(share * paths.weights)
     level, weight = np.hstack(levels), np.concatenate(weights)
     # One error per path serves every day: each day's spread is right, and the fan's edges are smooth.
     errors = ndtri(even_shares(2, weight.size)[1])

@@ -30,20 +30,22 @@ class PriorSettings:
 
     # The level, as shares of the latest value, or of the range where values may be negative.
     level_width: float = 0.6
-    level_width_after_rise: float = 0.25
+    level_width_after_rise: float = 0.3
     further_fall: float = 0.7  # in widths, after a fall through the whole range
     further_rise: float = 0.4
     # Shares of the samples' range.
     start_width: float = 1.0
     amplitude: float = 0.55
     constant_noise: float = 0.05
-    wander: float = 0.45
+    wander: float = 0.6
     # A share of x.
     proportional_noise: float = 0.1
     constant_noise_width: float = 1.3
     proportional_noise_width: float = 0.9
     floor_width: float = 1.0
-    wander_width: float = 1.0
+    wander_width: float = 0.9
+    # In forecasts only. Deterministic models are known to suit falls; nothing says so of other courses.
+    system_noise_odds_without_fall: float = 30.0
     # Probits of a root's place in the region. A width of 1 and no lean would make it uniform.
     root_width: float = 0.7
     lean_to_fast: float = 0.1
@@ -80,13 +82,25 @@ class Prior:
         return spread if spread > 1e-9 else _SPREAD_OF_CONSTANT
 
     @cached_property
+    def _latest(self) -> float:
+        return float(self.samples.values[-2:].mean()) / self.samples.scale
+
+    @cached_property
+    def _travel(self) -> float:
+        """From −1 after a fall through the whole range to 1 after such a rise."""
+        return float(self._latest - self.samples.values[0] / self.samples.scale) / self.spread
+
+    @property
+    def forecast_odds(self) -> float:
+        unfallen = np.interp(self._travel, [-0.5, 0], [0, 1])
+        return math.pow(self.settings.system_noise_odds_without_fall, unfallen * self.system_noise)
+
+    @cached_property
     def level(self) -> tuple[float, float]:
         """Mean and standard deviation, before the cut at zero."""
-        values = self.samples.values / self.samples.scale
-        settings, latest = self.settings, float(values[-2:].mean())
+        settings, latest, travel = self.settings, self._latest, self._travel
         if self.lowest_level < 0:
             return latest, settings.level_width * self.spread
-        travel = float(latest - values[0]) / self.spread
         share = np.interp(travel, [0, 1], [settings.level_width, settings.level_width_after_rise])
         width = float(share) * latest + _LEAST_LEVEL_WIDTH * self.spread
         return latest + width * travel * (

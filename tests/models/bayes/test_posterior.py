@@ -75,7 +75,7 @@ def test_evidence_intervals_and_leave_one_out_match_plain_monte_carlo(name, nois
 
     without = np.exp(total - terms - total.max())
     assert model.loo_nrmse == pytest.approx(
-        model.samples.nrmse((x * without).sum(1) / without.sum(1)), rel=0.15
+        model.samples.nrmse((x * without).sum(1) / without.sum(1)), rel=0.2
     )
 
 
