@@ -28,6 +28,9 @@ button[kind^="primary"]:enabled { background: #1F6FB5; }
 .st-key-antibodies :is(td, th) { line-height: 1.3; padding: 0.45rem 0.6rem; vertical-align: top; }
 .st-key-antibodies td > span[style*="font-size"]:not(.stMarkdownBadge) { display: block; opacity: 0.75; }
 
+/* A table's own export would let users' text run as a formula. The pages offer safe downloads. */
+[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
+
 /* On a wide screen, the session's controls join the navigation. */
 @media (min-width: 1280px) {
     div:has(> .st-key-session) {

@@ -54,9 +54,9 @@ def test_the_demo_cohort_from_its_finding_to_a_figure_and_a_fit(page, settle):
     open_tab(page, "Series")
     settle()
     table = page.get_by_test_id("stDataFrame").first.bounding_box()  # a canvas, so cells are found by place
-    page.mouse.click(table["x"] + 80, table["y"] + 16, delay=100)
-    page.get_by_text("Sort descending").click()
-    settle()
+    for _ in ("ascending", "descending"):
+        page.mouse.click(table["x"] + 80, table["y"] + 16, delay=100)
+        page.wait_for_timeout(700)  # or the two would be one double click
     page.mouse.click(table["x"] + 30, table["y"] + 50, delay=100)
     expect(page.get_by_role("combobox", name="Patient")).to_have_value("DEMO-31")
 
@@ -81,3 +81,8 @@ def test_a_thousand_short_series_say_so_and_a_long_run_can_be_cancelled(page, se
     expect(page.get_by_role("button", name="Continue")).to_be_visible()
     open_tab(page, "Series")
     expect(heading(page, "Left out: 1,155 series")).to_be_visible()
+    table = page.get_by_test_id("stDataFrame").first
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download as CSV")).to_be_hidden()  # it does not escape formulas
+    expect(table.locator('[aria-label^="Download as CSV"]')).to_have_count(1)

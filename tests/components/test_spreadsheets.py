@@ -2,7 +2,6 @@ import io
 import zipfile
 
 import pandas as pd
-from python_calamine import CalamineWorkbook
 
 from components import spreadsheets
 
@@ -12,11 +11,8 @@ TABLE = pd.DataFrame({"=name": TEXTS, "value": [-1.5, None, float("inf"), *range
 
 def test_text_stays_text_in_a_workbook():
     content = spreadsheets.to_xlsx({"Series": TABLE})
-    rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        .get_sheet_by_name("Series")
-        .to_python()
-    )
+    table = pd.read_excel(io.BytesIO(content), "Series", header=None, na_filter=False, engine="calamine")
+    rows = table.to_numpy().tolist()
     assert [row[0] for row in rows] == ["=name", *TEXTS]
     assert [row[1] for row in rows[1:5]] == [-1.5, "", "", 0]
     sheet = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
