@@ -3,6 +3,7 @@ import itertools
 import os
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -116,3 +117,19 @@ def test_closing_the_results_cancels_the_batches_that_wait():
             next(results)
         release.set()
     assert done in ([0], [0, 1])
+
+
+@pytest.mark.parametrize("queued", [True, False], ids=["with batches queued", "before the next batch"])
+def test_a_job_stops_quietly_when_its_pool_closes(monkeypatch, queued):
+    crashes = []
+    monkeypatch.setattr(threading, "excepthook", crashes.append)
+    pool = WorkerPool(1)
+    if not queued:
+        pool.close()
+    job = Job(time.sleep, [0.01] * 10_000, pool.executor())
+    while job.running and not job.results:
+        job.wait(0.01)
+    pool.close()
+    job.wait()
+    assert (crashes, job.running, job.complete) == ([], False, False)
+    assert job.results == [None] * len(job.results)

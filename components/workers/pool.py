@@ -1,20 +1,16 @@
-"""Work on many items through any `concurrent.futures.Executor`, and a pool of processes that is one."""
+"""A pool of worker processes, which each of its users sees as a standard executor."""
 
 import os
 import signal
 import threading
-import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
@@ -22,104 +18,6 @@ ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "
     "VECLIB_MAXIMUM_THREADS": "1"
 }
 IDLE_SECONDS = 30  # then a worker exits, and with it every trace of the data that it saw
-
-
-@dataclass(frozen=True)
-class Failure:
-    """Stands in for the result of an item that raised an error, or that killed its worker twice."""
-
-    reason: str
-
-
-def map_in_batches(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    executor: Executor | None = None,
-    *,
-    batch_size: int = 8,
-    batches_ahead: int = 32,
-) -> Generator[Result | Failure, None, None]:
-    """Yield `function(item)` for each item, in order; in this process when there is no executor.
-
-    Items are read no more than `batches_ahead` batches before the result last yielded, which bounds
-    memory and should exceed the number of workers. Closing the generator cancels what has not started.
-    """
-    if executor is None:
-        yield from (_attempt(function, item) for item in items)
-        return
-    remaining = iter(items)
-    batches = iter(lambda: list(islice(remaining, batch_size)), [])
-    submitted: deque[tuple[list[Item], Future[list[Result | Failure]]]] = deque()
-    try:
-        while True:
-            for batch in islice(batches, batches_ahead - len(submitted)):
-                submitted.append((batch, executor.submit(_attempt_each, function, batch)))
-            if not submitted:
-                return
-            batch, future = submitted.popleft()
-            if future.exception() is None:
-                yield from future.result()
-            else:  # a worker died: one at a time, so that only an item that is to blame is lost
-                yield from (_retry(function, item, executor) for item in batch)
-    finally:
-        for _, future in submitted:
-            future.cancel()
-
-
-def _attempt(function: Callable[[Item], Result], item: Item) -> Result | Failure:
-    try:
-        return function(item)
-    except Exception as error:
-        return Failure(f"{type(error).__name__}: {error}")
-
-
-def _attempt_each(function: Callable[[Item], Result], batch: list[Item]) -> list[Result | Failure]:
-    return [_attempt(function, item) for item in batch]
-
-
-def _retry(function: Callable[[Item], Result], item: Item, executor: Executor) -> Result | Failure:
-    future = executor.submit(_attempt, function, item)
-    if error := future.exception():
-        return Failure(f"Its worker process failed twice ({type(error).__name__}).")
-    return future.result()
-
-
-class Job(Generic[Result]):
-    """`map_in_batches` on a thread, for a page that must stay alive. Dropping the job cancels it."""
-
-    def __init__(
-        self, function: Callable[[Item], Result], items: Sequence[Item], executor: Executor | None
-    ) -> None:
-        self.total = len(items)
-        self.results: list[Result | Failure] = []  # grows in the items' order
-        self._cancelled = threading.Event()
-        # The thread must not refer to the job, or it would keep a departed user's job alive.
-        work = (map_in_batches(function, items, executor), self.results, self._cancelled)
-        self._thread = threading.Thread(target=_collect, args=work, daemon=True)
-        self._thread.start()
-        weakref.finalize(self, self._cancelled.set)
-
-    @property
-    def complete(self) -> bool:
-        return len(self.results) == self.total
-
-    @property
-    def running(self) -> bool:
-        return self._thread.is_alive() and not self._cancelled.is_set()
-
-    def cancel(self) -> None:
-        self._cancelled.set()
-
-    def wait(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
-
-
-def _collect(source: Generator[Result, None, None], results: list[Result], stop: threading.Event) -> None:
-    with closing(source):
-        for result in source:
-            if stop.is_set():
-                return
-            results.append(result)
 
 
 @contextmanager
@@ -156,7 +54,7 @@ class WorkerPool:
         return _Share(partial(self._enqueue, user))
 
     def close(self) -> None:
-        """Drop the tasks that wait, and let those that run finish."""
+        """Cancel the tasks that wait and any that come later, and let those that run finish."""
         with self._changed:
             self._closed = True
             for tasks in self._waiting.values():
@@ -169,7 +67,8 @@ class WorkerPool:
     def _enqueue(self, user: Hashable, task: Task) -> None:
         with self._changed:
             if self._closed:
-                raise RuntimeError("The worker pool is closed.")
+                task[0].cancel()
+                return
             self._waiting.setdefault(user, deque()).append(task)
             self._changed.notify()
 
