@@ -8,6 +8,10 @@ RUN python -m venv /opt/dsafit \
  && /opt/dsafit/bin/pip install --no-cache-dir --constraint /source/deploy/constraints.txt /source
 
 FROM ${BASE}
+# For names in PDF reports that the bundled font lacks, such as Chinese, Japanese and Korean ones.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends fonts-noto-cjk fonts-noto-core \
+ && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/dsafit /opt/dsafit
 RUN useradd --uid 10001 --home-dir /var/cache/dsafit --create-home --shell /usr/sbin/nologin dsafit
 ENV PATH=/opt/dsafit/bin:$PATH NUMBA_CACHE_DIR=/var/cache/dsafit/numba MALLOC_ARENA_MAX=2
