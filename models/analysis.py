@@ -1,6 +1,7 @@
 """Everything about one series, from its samples and the user's settings."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -28,7 +29,7 @@ class Analysis:
     fits: dict[str, Fit] = field(default_factory=dict)
     assessments: dict[str, Assessment] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def samples(self) -> Series:
         return self.series.select(self.used)
 

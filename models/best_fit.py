@@ -68,13 +68,13 @@ class Fit:
     def predict(self, days: ArrayLike) -> Floats:
         return self.states(days)[..., 0]
 
-    @property
+    @cached_property
     def residuals(self) -> Floats:
         return self.samples.residuals(self.fitted)
 
     @property
     def rss(self) -> float:
-        return float(np.sum(self.residuals**2))
+        return float(self.residuals @ self.residuals)
 
     @property
     def nrmse(self) -> float:
@@ -107,7 +107,7 @@ class Fit:
 
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
-        spread = np.ptp(self.samples.values)
+        spread = self.samples.spread
         if not spread:  # any roots fit a constant
             return ()
         rates, frequency = -self.roots.real * self.region.gap, self.frequency * self.region.gap

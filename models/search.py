@@ -16,11 +16,11 @@ from .series import MEASURED, Floats, Integers, Noise, Series
 HIGHEST_ORDER = 4
 NOISE_FLOOR = 0.03  # f of proportional noise, as a share of the largest value
 
-_RATE_SPACING = 0.5  # in ln(rate)
-_WAVE_RATE_SPACING = 0.9
-_FREQUENCY_SPACING = 1.8  # in radians over the span
+_RATE_SPACING = 0.35
+_WAVE_RATE_SPACING = 1.1
+_FREQUENCY_SPACING = 2.2  # in radians over the span
 _MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
-_STARTS_PER_GRID = 5
+_STARTS_PER_GRID = 7
 _LANES = 176
 
 
@@ -52,10 +52,7 @@ class Search:
                 self.target._replace(first_weights=weights * (samples.limits == MEASURED))
             )
         self._scores: dict[tuple[int, int], list[Floats]] = {}
-        # Each real root has its own axis, a little inside the last one's, so that no two ever coincide.
-        rates = self._log_rates(_RATE_SPACING)
-        inward = np.where(rates < rates[-1], 0.04, -0.04)
-        self._real_axes = rates + inward * np.arange(HIGHEST_ORDER + 1)[:, None]
+        self._real_axes = _staggered(self._log_rates(_RATE_SPACING))
         self._wave_axes: dict[int, list[Floats]] = {0: []}
 
     def optima(self, highest_order: int) -> Iterator[Optima]:
@@ -65,7 +62,16 @@ class Search:
             if below is not None:  # guarantees that a higher order never fits worse
                 starts.append(([*below.roots[0].tolist(), math.log(FASTEST_RATE)], int(below.pairs[0])))
             below = self._polish(order, starts)
+            if order == 1:
+                self._anchor(below.roots.item(0))
             yield below
+
+    def _anchor(self, log_rate: float) -> None:
+        """Put the main decay on the grid: missing it costs more than a small wave gains, and hides it."""
+        rates = self._real_axes[0]
+        rates[np.abs(rates - log_rate).argmin()] = log_rate
+        self._real_axes = _staggered(rates)
+        self._scores.clear()
 
     def _polish(self, order: int, starts: list[tuple[list[float], int]]) -> Optima:
         trials, pairs = (np.array(column) for column in zip(*starts, strict=True))
@@ -111,9 +117,11 @@ class Search:
         return [*self._wave_axes[pairs], *self._real_axes[: order - 2 * pairs]]
 
     def _log_rates(self, spacing: float) -> Floats:
-        low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
+        """Evenly spaced in ln(rate + 1/span), since decays that outlast the span all look alike."""
+        alike = 1 / self.region.span
+        low, high = math.log(self.region.slowest_rate + alike), math.log(FASTEST_RATE + alike)
         intervals = min(math.ceil((high - low) / spacing), round(12 / spacing))
-        return low + (high - low) / intervals * np.arange(intervals + 1)
+        return np.log(np.exp(low + (high - low) / intervals * np.arange(intervals + 1)) - alike)
 
     def _frequencies(self, thinning: float) -> Floats:
         count = max(12, math.ceil(HIGHEST_FREQUENCY * self.region.span / _FREQUENCY_SPACING / thinning))
@@ -141,6 +149,13 @@ class Search:
         inside = (frequencies > 0) & (frequencies <= HIGHEST_FREQUENCY)
         peaks: Floats = frequencies[inside][_local_minima(-power[inside], [inside.sum()])[:count, 0]]
         return peaks
+
+
+def _staggered(rates: Floats) -> Floats:
+    """An axis for each real root, each a little inside the last, so that no two roots ever coincide."""
+    inward = np.where(rates < rates[-1], 0.04, -0.04)
+    axes: Floats = rates + inward * np.arange(HIGHEST_ORDER + 1)[:, None]
+    return axes
 
 
 def _rough_weights(values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """One antibody's samples, and the user's choices of how to fit them."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -50,7 +51,7 @@ class Series:
         return self.days.size
 
     def select(self, chosen: Mask) -> "Series":
-        return Series(self.days[chosen], self.values[chosen], self.limits[chosen])
+        return self if chosen.all() else Series(self.days[chosen], self.values[chosen], self.limits[chosen])
 
     @cached_property
     def distinct_days(self) -> int:
@@ -60,6 +61,10 @@ class Series:
     def scale(self) -> float:
         """The largest value. All numerical work divides by it, so that units do not matter."""
         return float(np.abs(self.values).max()) or 1.0
+
+    @cached_property
+    def spread(self) -> float:
+        return float(self.values.max() - self.values.min())
 
     @cached_property
     def lowest_possible(self) -> float:
@@ -73,8 +78,10 @@ class Series:
 
     def nrmse(self, curve: Floats) -> float:
         """Root mean square residual over the samples' range; 0 for a constant series."""
-        spread = np.ptp(self.values)
-        return float(np.sqrt(np.mean((self.residuals(curve) / spread) ** 2))) if spread else 0.0
+        if not self.spread:
+            return 0.0
+        shares = self.residuals(curve) / self.spread
+        return math.sqrt(shares @ shares / shares.size)
 
 
 @dataclass(frozen=True)

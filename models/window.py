@@ -77,13 +77,13 @@ def _rises_again(samples: Series) -> bool:
     if samples.distinct_days < 4 or samples.limits[-1] == BELOW:
         return False
     # Medians of three, so that one low sample makes no trough. A short series has no samples to spare.
-    typical = np.median([values[:-2], values[1:-1], values[2:]], axis=0) if values.size > 8 else values[1:-1]
+    typical = np.sort([values[:-2], values[1:-1], values[2:]], axis=0)[1] if values.size > 8 else values[1:-1]
     fallen = typical < np.maximum.accumulate(values)[: typical.size] * (1 - MEANINGFUL_CHANGE)
     if not fallen.any():
         return False
     trough = int(np.argmin(np.where(fallen, typical, np.inf)))
     low, rebound = typical[trough], typical[trough:].max()
-    clear = max(2 * MEANINGFUL_CHANGE * abs(low), _LATE_RISE * np.ptp(values))
+    clear = max(2 * MEANINGFUL_CHANGE * abs(low), _LATE_RISE * samples.spread)
     return bool(values[-1] - low > clear and values[-1] >= rebound * (1 - MEANINGFUL_CHANGE))
 
 

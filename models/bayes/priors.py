@@ -78,7 +78,7 @@ class Prior:
 
     @cached_property
     def spread(self) -> float:
-        spread = float(np.ptp(self.samples.values)) / self.samples.scale
+        spread = self.samples.spread / self.samples.scale
         return spread if spread > 1e-9 else _SPREAD_OF_CONSTANT
 
     @cached_property

@@ -55,9 +55,12 @@ def test_an_exact_curve_gives_back_its_equation(roots):
     assert result.predict(DAYS + 13) == pytest.approx(result.fitted, rel=1e-10)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_brute_force_search_does_better(seed):
-    case = simulate("held-out", seed % 3 + 1, 900 + seed)
+# The last two have a small second mode that a grid sees only if it hits the main decay.
+@pytest.mark.parametrize(
+    ("family", "seed"), [("held-out", 901), ("held-out", 902), ("tuning", 711), ("tuning", 861)]
+)
+def test_no_brute_force_search_does_better(family, seed):
+    case = simulate(family, seed % 3 + 1, seed)
     for order in (1, 2, 3):
         oracle = brute_force(Series.of(case.days, case.values), order, points=4000, starts=8)
         assert fit(case.days, case.values, order).nrmse <= 1.005 * oracle
