@@ -10,8 +10,8 @@ from components.pages.patient import show_patient, show_patients
 from components.reading.questions import show_question
 from components.saving.controls import show_hidden, show_session_controls
 from components.server.users import show_account
-from components.sidebar import show_data_source
 from components.stylesheet import add_stylesheet
+from components.upload import show_upload
 from components.workspace import current_workspace
 
 # Inline, since Streamlit fetches its named icons from another host.
@@ -46,6 +46,7 @@ def main() -> None:
     if hidden:  # both name files and quote cells
         st.sidebar.caption("Identifiers and dates are hidden. Show them again to add files.")
     else:
-        show_data_source(workspace)
+        with st.sidebar:
+            show_upload(workspace)
         show_question(workspace)
     page.run()

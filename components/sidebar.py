@@ -3,14 +3,9 @@
 import streamlit as st
 
 from components import escaping
+from components.clinic.wording import GLOSSARY
 from components.controls import bound
-from components.upload import show_upload
 from components.workspace import Workspace
-
-
-def show_data_source(workspace: Workspace) -> None:
-    with st.sidebar:
-        show_upload(workspace)
 
 
 def choose_patient(workspace: Workspace) -> str:
@@ -44,11 +39,21 @@ def choose_antibody(workspace: Workspace) -> str:
 
 
 def choose_cutoff(workspace: Workspace) -> None:
+    meaning = "The level under which your laboratory calls an antibody negative. It never changes a fit."
+    _choose_level(workspace, "cutoff", "Cut-off", meaning, mfi_step=100.0)
+
+
+def choose_saturation(workspace: Workspace) -> None:
+    _choose_level(workspace, "saturation", "Saturation from", GLOSSARY["Saturation"], mfi_step=1000.0)
+
+
+def _choose_level(workspace: Workspace, field: str, label: str, meaning: str, mfi_step: float) -> None:
+    level, unit = getattr(workspace.work, field), workspace.dataset.unit
     st.sidebar.number_input(
-        f"Cut-off ({escaping.markdown(workspace.dataset.unit)})",
-        value=workspace.work.cutoff,
-        step=100.0 if workspace.dataset.unit == "MFI" else 1.0,
+        f"{label} ({escaping.markdown(unit)})",
+        value=level,
+        step=mfi_step if unit == "MFI" else 1.0,
         format="%g",
-        help="The level under which your laboratory calls an antibody negative. It never changes a fit.",
-        **bound("cutoff", workspace.work.cutoff, lambda cutoff: workspace.change_work(cutoff=cutoff)),
+        help=meaning,
+        **bound(field, level, lambda level: workspace.change_work(**{field: level})),
     )

@@ -6,6 +6,7 @@ import streamlit as st
 
 import data
 from components.reading.attempt import add_files, discard, pending
+from components.wording import numbers
 from components.workspace import Workspace
 
 TEMPLATE = """patient,antibody,day,mfi,limit,group
@@ -47,7 +48,7 @@ def show_upload(workspace: Workspace) -> None:
                 st.write("This removes your files and all changes to them, and shows the demo cohort.")
                 st.button("Clear and show the demo", type="primary", on_click=_clear, args=(workspace,))
     if warnings := len(workspace.dataset.warnings):
-        st.warning(f"{warnings:,} {'point' if warnings == 1 else 'points'} to check on the Data page.")
+        st.warning(f"{numbers.counted(warnings, 'point')} to check on the Data page.")
 
 
 def _take_pasted(workspace: Workspace) -> None:

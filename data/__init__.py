@@ -1,6 +1,6 @@
 """Laboratory files in, tidy tables out; HLA names; the demo cohort."""
 
-from .dataset import TIDY_COLUMNS, Dataset, TableReport
+from .dataset import PATIENT_COLUMNS, TIDY_COLUMNS, Dataset, SeriesKey, TableReport
 from .demo import DEMO_CASES, DEMO_COURSES, demo_cohort
 from .errors import (
     Cell,
@@ -17,7 +17,7 @@ from .events import EVENT_KINDS
 from .files import grids_of
 from .hla.names import hla_class, locus
 from .limits import LIMITS
-from .options import TYPED_HEADINGS, ColumnMap, ReadOptions, Source
+from .options import TYPED_HEADINGS, USUAL_CUTOFF, USUAL_SATURATION, ColumnMap, ReadOptions, Source
 from .reader import read
 from .roles import ROLES
 from .tidy.side_tables import EVERY_PATIENT
@@ -28,9 +28,12 @@ __all__ = [
     "EVENT_KINDS",
     "EVERY_PATIENT",
     "LIMITS",
+    "PATIENT_COLUMNS",
     "ROLES",
     "TIDY_COLUMNS",
     "TYPED_HEADINGS",
+    "USUAL_CUTOFF",
+    "USUAL_SATURATION",
     "Cell",
     "ColumnMap",
     "Dataset",
@@ -40,6 +43,7 @@ __all__ = [
     "NoSamples",
     "Question",
     "ReadOptions",
+    "SeriesKey",
     "Source",
     "TableReport",
     "UnknownColumns",

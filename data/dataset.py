@@ -9,6 +9,8 @@ import pandas as pd
 
 from .errors import Header
 
+SeriesKey = tuple[str, str]  # patient, antibody
+
 TIDY_COLUMNS = ["patient", "antibody", "day", "mfi", "limit", "group"]
 ASSAY_COLUMNS = ["vendor", "lot", "dilution", "basis"]
 PATIENT_COLUMNS = ["transplant_date", "donor", "group"]
@@ -52,7 +54,7 @@ class Dataset:
     conflicts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=CONFLICT_COLUMNS))
 
     @cached_property
-    def series(self) -> dict[tuple[str, str], slice]:
+    def series(self) -> dict[SeriesKey, slice]:
         """The positions in `samples` of each (patient, antibody)."""
         patients, antibodies = (self.samples[name].to_numpy(object) for name in ("patient", "antibody"))
         changes = (patients[1:] != patients[:-1]) | (antibodies[1:] != antibodies[:-1])

@@ -9,6 +9,8 @@ from .errors import Cell, InputError
 
 Rows = tuple[tuple[str, ...], ...]
 
+USUAL_CUTOFF, USUAL_SATURATION = 1000.0, 10_000.0  # MFI, until the user gives their laboratory's own
+
 TYPED_HEADINGS = {
     "typed_patients": ("Patient", "Transplant date", "Donor type", "Group"),
     "typed_draws": ("Sample", "Patient", "Draw date"),
@@ -36,7 +38,7 @@ class ReadOptions:
     # (file, answer) pairs. The file "" stands for every file that leaves the matter open.
     date_order: tuple[tuple[str, str], ...] = ()  # "dmy", "mdy" or "ymd"
     decimal: tuple[tuple[str, str], ...] = ()  # "point" or "comma"
-    cutoff: float = 1000.0  # what "neg" is below
+    cutoff: float = USUAL_CUTOFF  # what "neg" is below
     edits: tuple[Cell, ...] = ()
     skipped: tuple[tuple[str, str], ...] = ()  # (file, sheet)
     # Side tables, with the columns of TYPED_HEADINGS. They overrule the files.

@@ -13,12 +13,13 @@ from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import comparison_table, reason, result_of, strays
 from components.wording.forecast import expected
+from components.wording.samples import LIMIT_WORDS
 from components.wording.summary import estimate_in_words, headline, key_figures
 from components.wording.terms import SMOOTHED_NRMSE
 from components.wording.verdicts import VERDICTS
-from models import ABOVE, BELOW, Analysis, Estimate, Forecast, Series, Settings, analyse
+from data import SeriesKey
+from models import Analysis, Estimate, Forecast, Series, Settings, analyse
 
-Key = tuple[str, str]
 Record = dict[str, Any]
 
 
@@ -31,7 +32,9 @@ class Request:
     unit: str
 
 
-def fit_and_describe(request: Request, item: tuple[Key, tuple[np.ndarray, np.ndarray, np.ndarray]]) -> str:
+def fit_and_describe(
+    request: Request, item: tuple[SeriesKey, tuple[np.ndarray, np.ndarray, np.ndarray]]
+) -> str:
     key, arrays = item
     analysis = analyse(Series.of(*arrays), request.settings, quick=request.quick)
     forecast = analysis.forecast(request.horizon) if request.horizon and analysis.assessments else None
@@ -40,7 +43,7 @@ def fit_and_describe(request: Request, item: tuple[Key, tuple[np.ndarray, np.nda
     return "\n".join(map(escaping.terminal, _lines(key, analysis, forecast, request.unit)))
 
 
-def describe_failure(request: Request, key: Key, cause: str) -> str:
+def describe_failure(request: Request, key: SeriesKey, cause: str) -> str:
     if request.json:
         record = {"patient": key[0], "antibody": key[1], "status": "failed", "error": cause}
         return json.dumps(
@@ -60,7 +63,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _record(key: Key, analysis: Analysis, forecast: Forecast | None) -> Record:
+def _record(key: SeriesKey, analysis: Analysis, forecast: Forecast | None) -> Record:
     samples, recommendation = analysis.samples, analysis.recommendation
     fan = zip(forecast.days, forecast.median, forecast.low, forecast.high, strict=True) if forecast else ()
     return {
@@ -70,7 +73,7 @@ def _record(key: Key, analysis: Analysis, forecast: Forecast | None) -> Record:
         "verdicts": analysis.verdicts,
         "days": samples.days,
         "values": samples.values,
-        "limits": [{BELOW: "below", ABOVE: "above"}.get(code) for code in samples.limits.tolist()],
+        "limits": [LIMIT_WORDS.get(code) for code in samples.limits.tolist()],
         "noise": analysis.noise,
         "recommended": recommendation.model if recommendation else None,
         "reason": reason(recommendation) if recommendation else None,
@@ -124,7 +127,7 @@ def _estimate(estimate: Estimate) -> Record:
     return {"median": estimate.median, "low": estimate.low, "high": estimate.high, "doubt": estimate.doubt}
 
 
-def _lines(key: Key, analysis: Analysis, forecast: Forecast | None, unit: str) -> list[str]:
+def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: str) -> list[str]:
     title, body = f"Patient {key[0]}, {key[1]}", [headline(key[1], analysis, unit)]
     if analysis.fits:
         first, last = map(numbers.day, analysis.samples.days[[0, -1]])

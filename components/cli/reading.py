@@ -9,7 +9,8 @@ from typing import Any
 
 import data
 from components import escaping
-from components.reading.output import explanation, write_tidy
+from components.spreadsheets import write_tidy
+from components.wording.reading import explanation
 
 MOST_WARNINGS = 50
 _HINTS = {
@@ -33,7 +34,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--date-order", choices=["dmy", "mdy", "ymd"], help="where a file leaves it open")
     group.add_argument("--decimal", choices=["point", "comma"], help="where a file leaves it open")
     group.add_argument(
-        "--cutoff", type=_cutoff, default=1000.0, metavar="MFI", help='what "neg" is below (1000)'
+        "--cutoff",
+        type=_cutoff,
+        default=data.USUAL_CUTOFF,
+        metavar="MFI",
+        help='what "neg" is below (%(default)g)',
     )
     repeatable("--transplant-date", "[PATIENT=]DATE", "for one patient, or for all who have none")
     repeatable("--donor", "[PATIENT=]TYPE", 'the donor type, such as "A2 B60 DQ7"')

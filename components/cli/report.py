@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--saturation",
         type=_level,
-        default=10_000.0,
+        default=data.USUAL_SATURATION,
         metavar="MFI",
-        help="where the shaded band starts (10000)",
+        help="where the shaded band starts (%(default)g)",
     )
     group.add_argument(
         "--hide-identifiers", action="store_true", help="replace identifiers, dates and free text"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import data
-from components.clinic.record import SeriesKey
+from data import SeriesKey
 from data.hla.names import is_hla
 
 _OUTCOME = re.compile(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import data
 import models
-from components.clinic.record import SeriesKey
+from data import SeriesKey
 
 LeftOut = tuple[tuple[SeriesKey, frozenset[tuple[float, float]]], ...]
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 import data
 import models
+from data import SeriesKey
 
-SeriesKey = tuple[str, str]  # patient, antibody
 CLASSES = ("I", "II", "")
 ASSAY_FACTS = ("vendor", "lot", "dilution")
 
@@ -19,8 +19,8 @@ ASSAY_FACTS = ("vendor", "lot", "dilution")
 class Levels(NamedTuple):
     """Under `cutoff` an antibody is negative. Over `saturation` the beads may understate it."""
 
-    cutoff: float = 1000.0
-    saturation: float = 10_000.0
+    cutoff: float = data.USUAL_CUTOFF
+    saturation: float = data.USUAL_SATURATION
 
 
 class Event(NamedTuple):

@@ -1,8 +1,9 @@
 """A patient in two or three sentences, by fixed rules. They describe: no advice, and no risk of rejection."""
 
 from components.clinic.record import Antibody, Record
-from components.clinic.wording import Outlooks, on_day, settling_level, size_of, value
+from components.clinic.wording import Outlooks, settling_level, size_of
 from components.wording import numbers
+from components.wording.samples import on_day, reported
 from models import Course, Direction, Outlook
 
 MOST_NAMED = 3
@@ -103,7 +104,7 @@ def _unforeseen(record: Record, outlooks: Outlooks) -> str:
         expected = outlooks[antibody.name].expected
         assert expected
         return (
-            f"The newest sample of {antibody.name}, {value(antibody.history.latest)}, is above what the "
+            f"The newest sample of {antibody.name}, {reported(antibody.history.latest)}, is above what the "
             f"earlier ones forecast ({numbers.interval(expected)})."
         )
     return ""

@@ -10,7 +10,7 @@ from components.clinic.record import Antibody, Record
 from components.figures.layers import CROWD, KINDS, cutoff_line, day_axis
 from components.figures.plot import Axis, Curve, Layer, Marker, Panel, Plot, Points, Ribbon, axis_around
 from components.figures.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
-from components.wording.summary import reading
+from components.wording.samples import reported, sample_at
 from models import MEASURED, Mask, Series
 
 ASSAY_LANE = "Assay change"
@@ -143,7 +143,8 @@ def _samples(record: Record, name: str, series: Series, hollow: Mask, why: str, 
         for limit, marker in markers.items():
             if len(part := series.select((series.limits == limit) & (hollow == is_hollow))):
                 notes = tuple(
-                    f"{name}: {reading(part, index)} ({wording.when(record, day)})" + f", {why}" * is_hollow
+                    f"{name}: {reported(sample_at(part, index))} ({wording.when(record, day)})"
+                    + f", {why}" * is_hollow
                     for index, day in enumerate(part.days.tolist())
                 )
                 larger = size + 3 * (limit != MEASURED)

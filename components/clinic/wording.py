@@ -5,14 +5,14 @@ from datetime import datetime
 
 from components.clinic.record import Antibody, AssayChange, Record
 from components.wording import numbers
-from components.wording.summary import KeyFigure, reading
+from components.wording.samples import on_day, reported, sample_at
+from components.wording.summary import KeyFigure
 from components.wording.terms import TERMS
 from components.wording.verdicts import DOUBTS
-from models import MEANINGFUL_CHANGE, Change, Course, Direction, Estimate, Outlook, Reading, Series, Verdict
+from models import MEANINGFUL_CHANGE, Change, Course, Direction, Estimate, Outlook, Verdict
 
 Outlooks = Mapping[str, Outlook]  # by antibody; one that was not fitted is absent
 
-RESEARCH_ONLY = "dsafit is a research tool, not a medical device. It describes; it does not advise."
 RISING = "Rising"
 COURSES = {
     Course.RISE_TO_SUSTAINED: "Rise to sustained",
@@ -46,15 +46,6 @@ _HIGHEST = (
     "The highest (immunodominant) antibody of this class. Class I is A, B and C; class II is DR, DQ and DP."
 )
 _SUM = "All antibodies of this class added up. One that was not measured on a day counts at its last value."
-
-
-def value(sample: Reading) -> str:
-    """9,100 or <500"""
-    return reading(Series.of([sample.day], [sample.value], [("", "above", "below")[sample.limit]]), 0)
-
-
-def on_day(sample: Reading, unit: str = "") -> str:
-    return f"{value(sample)} {unit}".rstrip() + f" on day {numbers.day(sample.day)}"
 
 
 def date(moment: datetime, *, with_year: bool = True) -> str:
@@ -113,7 +104,7 @@ def antibody_table(record: Record, outlooks: Outlooks) -> list[dict[str, tuple[s
         rows.append(
             {
                 "Antibody": (antibody.name, ""),
-                f"Latest ({record.unit})": (value(latest), f"day {numbers.day(latest.day)}{band}"),
+                f"Latest ({record.unit})": (reported(latest), f"day {numbers.day(latest.day)}{band}"),
                 "Since previous": _change(antibody, history.since_previous) or ("–", "no earlier sample"),
                 "Since peak": _change(antibody, history.since_peak) or no_peak,
                 "Course": (COURSES[history.course], ""),
@@ -159,13 +150,13 @@ def class_figures(record: Record) -> list[KeyFigure]:
         figures += [
             KeyFigure(
                 f"{name}, highest",
-                f"{reading(totals.highest, -1)} {record.unit}",
+                f"{reported(sample_at(totals.highest, -1))} {record.unit}",
                 f"{top.name}, day {numbers.day(top.history.latest.day)}",
                 _HIGHEST,
             ),
             KeyFigure(
                 f"{name}, sum",
-                f"{reading(totals.sum, -1)} {record.unit}",
+                f"{reported(sample_at(totals.sum, -1))} {record.unit}",
                 f"{day}, with earlier values" if totals.carried[-1] else f"{count}, {day}",
                 _SUM,
             ),

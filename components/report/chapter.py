@@ -17,7 +17,7 @@ from components.report.fits import add_fit, add_key_figures
 from components.report.sheets import CELL, LEAD, SMALL, STRONG, TITLE, Cell, Sheets, plain
 from components.version import version
 from components.wording import numbers
-from components.wording.terms import TERMS
+from components.wording.terms import RESEARCH_ONLY, TERMS
 from models import Course
 
 PDF_TITLE = "dsafit report"  # no patient, since viewers keep titles in their history
@@ -35,17 +35,19 @@ class Chapter:
 
 
 def report_pdf(chapter: Chapter) -> bytes:
-    file = io.BytesIO()
+    """Its pages are all made first, which lets `write_pdf` choose TrueType, whose text copies better."""
     with DRAWING:
-        write_pdf(_pages(chapter), file, PDF_TITLE)
-    return file.getvalue()
+        return _pdf(_pages(chapter))
 
 
 def joint_report_pdf(chapters: Iterable[Chapter]) -> bytes:
     """Each patient starts on a new page and has their own page numbers. One at a time is in memory."""
-    file = io.BytesIO()
     with DRAWING:
-        write_pdf((page for chapter in chapters for page in _pages(chapter)), file, PDF_TITLE)
+        return _pdf(page for chapter in chapters for page in _pages(chapter))
+
+
+def _pdf(pages: Iterable[Figure]) -> bytes:
+    write_pdf(pages, file := io.BytesIO(), PDF_TITLE)
     return file.getvalue()
 
 
@@ -69,7 +71,7 @@ def _pages(chapter: Chapter) -> list[Figure]:
             sheets.heading(f"Fit of {name}")
             sheets.paragraph("The fit failed. `dsafit fit` gives the reason.")
     _add_settings(sheets, record)
-    return sheets.finish(record.patient, stamp, f"{wording.RESEARCH_ONLY} Version {version()}.")
+    return sheets.finish(record.patient, stamp, f"{RESEARCH_ONLY} Version {version()}.")
 
 
 def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> None:

@@ -10,7 +10,8 @@ from components.report.sheets import CELL, SMALL, STRONG, Sheets, Style, plain
 from components.wording import numbers
 from components.wording.checks import checks
 from components.wording.comparison import comparison_table, reason
-from components.wording.summary import KeyFigure, headline, key_figures, sample_on_day
+from components.wording.samples import on_day, sample_at
+from components.wording.summary import KeyFigure, headline, key_figures
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from models import Analysis
 
@@ -73,7 +74,9 @@ def _choices(analysis: Analysis, unit: str) -> str:
     series, settings = analysis.series, analysis.settings
     samples = zip(series.days.tolist(), series.values.tolist(), strict=True)
     left_out = [
-        sample_on_day(series, index, unit) for index, each in enumerate(samples) if each in settings.left_out
+        on_day(sample_at(series, index), unit)
+        for index, each in enumerate(samples)
+        if each in settings.left_out
     ]
     by_hand = settings.first_day is not None or settings.last_day is not None
     how = "set by hand" if by_hand else "from the first sample" if settings.start == "first" else "automatic"

@@ -10,6 +10,7 @@ import io
 import json
 import math
 import zlib
+from collections.abc import Container
 from dataclasses import asdict, fields
 from typing import Any, TypeVar, get_type_hints
 
@@ -18,10 +19,12 @@ import models
 from components.figures.insets import MOST_BOXES
 from components.figures.plot import ZoomBox
 from components.version import version
-from components.workspace import SeriesKey, View, Work, Workspace
+from components.wording.terms import MODEL_CHOICES
+from components.workspace.choices import View, Work, customised
+from components.workspace.state import Workspace
+from data import SeriesKey
 
 KIND, FORMAT = "dsafit analysis", 1
-MODEL_CHOICES = ("recommended", "all", "M1", "M2", "M3")
 Value = TypeVar("Value")
 
 
@@ -95,7 +98,7 @@ def _work(saved: dict[str, Any]) -> Work:
         options=data.ReadOptions.from_json(_typed(saved["reading"], dict)),
         cutoff=_number(saved["cutoff"]),
         saturation=_number(saved["saturation"]),
-        settings={key: each for key, each in settings.items() if each != models.Settings()},
+        settings=customised(settings),
         boxes={
             key: _boxes(each["zoom_boxes"]) for key, each in series.items() if each["zoom_boxes"] is not None
         },
@@ -161,7 +164,7 @@ def _number(value: float) -> float:
     return float(value)
 
 
-def _one_of(value: Value, choices: tuple[object, ...]) -> Value:
+def _one_of(value: Value, choices: Container[object]) -> Value:
     if value not in choices:
         raise ValueError(choices)
     return value

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from components.wording import numbers
 from components.wording.comparison import strays
+from components.wording.terms import CLEAR_CHANGE
 from components.wording.verdicts import DOUBTS, VERDICTS
 from models import Analysis, Assessment, Series, Verdict
 
@@ -42,7 +43,9 @@ def checks(analysis: Analysis, model: str) -> list[Check]:
         by_verdict(
             "Are there enough samples?", (Verdict.TOO_FEW_SAMPLES,), f"Samples on {days} carry every order."
         ),
-        by_verdict("Does the antibody fall?", (Verdict.NO_FALL,), "It falls by over 25% in the window."),
+        by_verdict(
+            "Does the antibody fall?", (Verdict.NO_FALL,), f"It falls by {CLEAR_CHANGE} in the window."
+        ),
         settled,
         _support(analysis, assessment),
         _prediction(assessment),

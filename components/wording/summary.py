@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from components.wording import numbers
+from components.wording.samples import on_day, reported, sample_at
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from components.wording.verdicts import DOUBTS
-from models import ABOVE, BELOW, Analysis, Assessment, Doubt, Estimate, Series, Verdict
+from models import Analysis, Assessment, Doubt, Estimate, Verdict
 
 NOT_DETERMINED = "Not determined"
 
@@ -19,35 +20,27 @@ class KeyFigure(NamedTuple):
     help: str
 
 
-def reading(series: Series, index: int) -> str:
-    """A sample as the laboratory reported it: 9,100 or <500."""
-    value = float(series.values[index])
-    sign = {BELOW: "<", ABOVE: ">"}.get(int(series.limits[index]), "")
-    return sign + numbers.number(value, len(str(round(abs(value)))) if 100 <= abs(value) < 1e7 else 3)
-
-
-def sample_on_day(series: Series, index: int, unit: str = "") -> str:
-    return f"{reading(series, index)} {unit}".rstrip() + f" on day {numbers.day(series.days[index])}"
-
-
 def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     """What the samples did, and where the recommended model says that they are heading."""
     samples = analysis.samples
     if not analysis.fits:
-        days, latest = numbers.counted(samples.distinct_days, "day"), sample_on_day(analysis.series, -1, unit)
+        days = numbers.counted(samples.distinct_days, "day")
+        latest = on_day(sample_at(analysis.series, -1), unit)
         return f"{antibody} has too few samples to fit: {days} in the window. The latest is {latest}."
     if not np.ptp(samples.values):
         first, last = map(numbers.day, samples.days[[0, -1]])
-        return f"{antibody} stayed at {reading(samples, 0)} {unit} from day {first} to day {last}."
+        level = reported(sample_at(samples, 0))
+        return f"{antibody} stayed at {level} {unit} from day {first} to day {last}."
     falls = np.maximum.accumulate(samples.values) - samples.values
-    latest = sample_on_day(samples, -1)
+    start, latest = on_day(sample_at(samples, 0), unit), on_day(sample_at(samples, -1))
     if Verdict.NO_FALL in analysis.verdicts or not falls.any():
-        return f"{antibody} shows no clear fall: it went from {sample_on_day(samples, 0, unit)} to {latest}."
+        return f"{antibody} shows no clear fall: it went from {start} to {latest}."
 
     trough = int(np.argmax(falls))
-    fell = f"{antibody} fell from {sample_on_day(samples, int(np.argmax(samples.values[:trough])), unit)}"
+    peak = int(np.argmax(samples.values[:trough]))
+    fell = f"{antibody} fell from {on_day(sample_at(samples, peak), unit)}"
     if Verdict.RISING_AGAIN in analysis.verdicts:
-        return f"{fell} to {sample_on_day(samples, trough)} and is rising again: {latest}."
+        return f"{fell} to {on_day(sample_at(samples, trough))} and is rising again: {latest}."
     if not analysis.recommendation:
         return f"{fell} to {latest}."
     assessment = analysis.assessments[analysis.recommendation.model]
@@ -55,9 +48,7 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
         assessment.time_to_halve.doubt is Doubt.NO_CHANGE
         and assessment.band.low[0] < assessment.band.high[-1]
     ):
-        return (
-            f"{antibody} went from {sample_on_day(samples, 0, unit)} to {latest}, which noise could explain."
-        )
+        return f"{antibody} went from {start} to {latest}, which noise could explain."
     if assessment.settling.doubt is Doubt.BELOW_LIMIT:
         return f"{fell} to below the reporting limit: {latest}."
     if assessment.settling.doubt:

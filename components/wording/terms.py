@@ -1,4 +1,13 @@
-"""What each term means, for help texts and footnotes."""
+"""What each choice is called and each term means, so that every page says the same."""
+
+from models import MEANINGFUL_CHANGE
+
+ORDER_CHOICES = {"M1": "Order 1", "M2": "Order 2", "M3": "Order 3"}
+MODEL_CHOICES = {"recommended": "Recommended", **ORDER_CHOICES, "all": "All three"}
+NOISE_CHOICES = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
+
+CLEAR_CHANGE = f"over {MEANINGFUL_CHANGE:.0%}"
+RESEARCH_ONLY = "dsafit is a research tool, not a medical device. It describes; it does not advise."
 
 TERMS = {
     "Model": "Order 1 (M1) is one smooth fall. Order 2 (M2) adds a second phase or a wave. Order 3 (M3) can "

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from components.wording.terms import CLEAR_CHANGE
 from models import Doubt, Verdict
 
 
@@ -19,7 +20,7 @@ VERDICTS = {
     ),
     Verdict.NO_FALL: Explanation(
         "no fall",
-        "No peak is followed by three samples and a fall of over 25%.",
+        f"No peak is followed by three samples and a fall of {CLEAR_CHANGE}.",
         "Read the samples themselves: the models are meant for a fall.",
     ),
     Verdict.RISING_AGAIN: Explanation(

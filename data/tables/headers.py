@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..cells.dates import date_readings, is_clock
 from ..cells.numbers import day_readings, is_readable, mfi_readings, number_readings
+from ..dataset import PATIENT_COLUMNS
 from ..errors import column_letters
 from ..files.grid import Grid
 from ..hla.names import is_hla, starts_with_hla
@@ -156,6 +157,6 @@ def _layout(roles: set[str], across: bool) -> Layout:
         if "sample" in roles and "antibody" not in roles:
             return Layout.DRAWS
         return Layout.EVENTS if "event" in roles and "antibody" not in roles else Layout.UNKNOWN
-    if "patient" in roles and roles & {"transplant_date", "donor", "group"}:
+    if "patient" in roles and roles.intersection(PATIENT_COLUMNS):
         return Layout.PATIENTS
     return Layout.ANTIGENS if {"antibody", "antigen"} <= roles and "patient" not in roles else Layout.UNKNOWN

@@ -1,7 +1,8 @@
 import pytest
 
 from components.figures.plot import ZoomBox
-from components.workspace import Memo, Workspace
+from components.workspace import Workspace
+from components.workspace.memo import Memo
 from data import InputError, ReadOptions, Source
 from models import Settings
 

@@ -9,8 +9,8 @@ import data
 from components import escaping
 from components.controls import bound
 from components.reading.attempt import remove_file, revise, with_answer, with_edits
-from components.reading.output import row_ranges
 from components.reading.picker import pick_columns
+from components.wording.reading import rows_not_used
 from components.workspace import Workspace
 
 ROWS_AT_ONCE = 200
@@ -40,8 +40,7 @@ def show_files(workspace: Workspace) -> None:
         roles.setdefault(data.ROLES.get(role, "Other columns"), []).append(heading)
     left, right = st.columns(2)
     left.markdown(_bullets("Columns", [f"{role}: {', '.join(names[:40])}" for role, names in roles.items()]))
-    unused = [f"Not used ({why}): rows {row_ranges(rows)}" for why, rows in report.rows_not_used.items()]
-    right.markdown(_bullets("Reading", [*report.notes, *(unused or ["Every row was used."])]))
+    right.markdown(_bullets("Reading", [*report.notes, *(rows_not_used(report) or ["Every row was used."])]))
     with st.expander("Correct this reading"):
         pick_columns(header, workspace.options, lambda columns: revise(workspace, workspace, columns=columns))
         _correct_conventions(workspace, header.file)

@@ -16,7 +16,7 @@ _Row = tuple[str, ...]
 
 def show_patients(workspace: Workspace) -> None:
     patient, *facts = data.TYPED_HEADINGS["typed_patients"]
-    names = dict(zip(["transplant_date", "donor", "group"], facts, strict=True))
+    names = dict(zip(data.PATIENT_COLUMNS, facts, strict=True))
     known = workspace.dataset.patients
     others = {name: f"{name} (file)" for name in known if name in (patient, *facts)}
     table = known.rename(columns=names | others).rename_axis(patient).reset_index()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from components import escaping
+from components import escaping, spreadsheets
 from components.chart import show_plot
-from components.display import escaped, markdown_table
+from components.display import escaped, glossary, offer_csv, show_open_tab, show_table
 from components.figures.fit import residual_plot
 from components.figures.layers import model_curve
 from components.pages.fit import next_steps
@@ -16,9 +16,10 @@ from components.wording import equation
 from components.wording.checks import checks
 from components.wording.comparison import comparison_table, result_of
 from components.wording.next_steps import joined
+from components.wording.samples import LIMIT_WORDS
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from components.workspace import Workspace
-from models import ABOVE, BELOW, Analysis
+from models import Analysis
 
 TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "Equation", "Samples"]
 
@@ -34,10 +35,7 @@ def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...
         lambda: _show_equations(analysis, shown, unit),
         lambda: _show_samples(workspace, analysis),
     )
-    for tab, show in zip(st.tabs(TABS, key="fit-tab", on_change="rerun"), contents, strict=True):
-        if tab.open:
-            with tab:
-                show()
+    show_open_tab(dict(zip(TABS, contents, strict=True)), key="fit-tab")
 
 
 def _show_comparison(workspace: Workspace, analysis: Analysis) -> None:
@@ -48,7 +46,7 @@ def _show_comparison(workspace: Workspace, analysis: Analysis) -> None:
         if row["Model"] == analysis.recommendation.model:
             row["Model"] = f"**{row['Model']}** :blue-badge[Recommended]"
     terms = [heading for heading in rows[0] if heading in TERMS]
-    st.markdown(markdown_table(rows, right=terms[2:]), width="stretch")
+    show_table(rows, right=terms[2:])
     next_steps.show_request(workspace, steps)
     noise = f"Fitted with {analysis.noise} measurement noise."
     if analysis.noise == "constant":
@@ -57,7 +55,7 @@ def _show_comparison(workspace: Workspace, analysis: Analysis) -> None:
         noise += " Low samples then weigh more, so NRMSE need not fall with the order."
     st.caption(f"{noise} {SMOOTHED_NRMSE}")
     with st.expander("What the columns mean", type="compact"):
-        st.markdown("\n".join(f"- **{term}.** {TERMS[term]}" for term in terms))
+        st.markdown(glossary(TERMS, terms))
 
 
 def _show_checks(analysis: Analysis, model: str) -> None:
@@ -70,7 +68,7 @@ def _show_checks(analysis: Analysis, model: str) -> None:
         }
         for check in checks(analysis, model)
     ]
-    st.markdown(markdown_table(rows), width="stretch")
+    show_table(rows)
 
 
 def _show_residuals(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
@@ -87,7 +85,7 @@ def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> No
         solution = equation.solution_in_words(analysis, model, unit)
         st.markdown(escaping.markdown(f"x is the level in {unit}, t is in days{drift}. {solution}"))
         rows = escaped(equation.parameter_table(analysis, model, unit))
-        st.markdown(markdown_table(rows, right=["This equation"]), width="stretch")
+        show_table(rows, right=["This equation"])
     st.caption(
         "An estimate weighs every curve that the samples allow, so it can differ from this equation's. "
         f"**Dissipation rate.** {TERMS['Dissipation rate']} **Frequency.** {TERMS['Frequency']}"
@@ -96,7 +94,7 @@ def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> No
 
 def _show_samples(workspace: Workspace, analysis: Analysis) -> None:
     series, dataset = analysis.series, workspace.dataset
-    limits = [{BELOW: "below", ABOVE: "above"}.get(code, "") for code in series.limits.tolist()]
+    limits = [LIMIT_WORDS.get(code, "") for code in series.limits.tolist()]
     table = pd.DataFrame(
         {"day": series.days, "value": series.values, "limit": limits, "fitted": analysis.used}
     )
@@ -112,10 +110,4 @@ def _show_samples(workspace: Workspace, analysis: Analysis) -> None:
         column_config={**labels, **columns},
         alt="Each sample, with each model's curve on its day",
     )
-    st.download_button(
-        "Download as CSV",
-        lambda: table.to_csv(index=False),
-        file_name="synthetic-fit.csv" if dataset.synthetic else "fit.csv",
-        mime="text/csv",
-        on_click="ignore",
-    )
+    offer_csv("Download as CSV", lambda: spreadsheets.to_csv(table), "fit", dataset)

@@ -15,7 +15,7 @@ from components.wording.terms import TERMS
 from components.workspace import Workspace
 from models import Analysis
 
-USUAL_HORIZON, LONGEST_HORIZON = 28, 365  # days
+USUAL_HORIZON, FURTHEST_HORIZON = 28, 365  # days
 
 
 def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
@@ -38,17 +38,17 @@ def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
     today = math.floor(known.samples.days[-1])
     usual = min(USUAL_HORIZON, max(math.ceil(2 * (days[-1] - days[0])), 3))
     day = view.day_of_interest
-    if day is None or not today < day <= today + LONGEST_HORIZON:
+    if day is None or not today < day <= today + FURTHEST_HORIZON:
         day = today + usual
     target.number_input(
         "Day of interest",
         today + 1,
-        today + LONGEST_HORIZON,
+        today + FURTHEST_HORIZON,
         day,
         help="The day for the expected level and the chance of being below the cut-off.",
         **bound("day-of-interest", day, lambda day: workspace.change_view(day_of_interest=day), known),
     )
-    horizon = min(max(usual, day - today, math.ceil(days[-1]) - today), LONGEST_HORIZON)
+    horizon = min(max(usual, day - today, math.ceil(days[-1]) - today), FURTHEST_HORIZON)
     forecast = workspace.forecast(known, horizon)
     later, cutoff = samples.select(samples.days > known.samples.days[-1]), workspace.work.cutoff
     show_key_figures(forecast_figures(known.samples, forecast, day, cutoff, unit))

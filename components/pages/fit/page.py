@@ -5,7 +5,7 @@ import streamlit as st
 from components import escaping, sidebar
 from components.chart import show_plot
 from components.controls import bound
-from components.display import show_key_figures
+from components.display import SYNTHETIC_BADGE, show_key_figures
 from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, next_steps, settings
 from components.saving.controls import keep_mark_current
@@ -13,18 +13,11 @@ from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import reason, strays
 from components.wording.summary import headline, key_figures
-from components.wording.terms import TERMS
+from components.wording.terms import MODEL_CHOICES, TERMS
 from components.wording.verdicts import VERDICTS
 from components.workspace import View, Workspace, current_workspace
 from models import Analysis, Verdict
 
-MODEL_LABELS = {
-    "recommended": "Recommended",
-    "M1": "Order 1",
-    "M2": "Order 2",
-    "M3": "Order 3",
-    "all": "All three",
-}
 MOST_STRAY_BUTTONS = 3
 
 
@@ -88,8 +81,8 @@ def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]
     view, too_few = workspace.view, VERDICTS[Verdict.TOO_FEW_SAMPLES]
     text = reason(analysis.recommendation) if analysis.recommendation else f"{too_few.cause} {too_few.remedy}"
     if shown and view.model.startswith("M") and not shown[0].startswith(view.model):
-        text = f"There are too few samples for {MODEL_LABELS[view.model].lower()}. {text}"
-    badge = ":orange-badge[Synthetic] " if workspace.dataset.synthetic else ""
+        text = f"There are too few samples for {MODEL_CHOICES[view.model].lower()}. {text}"
+    badge = f"{SYNTHETIC_BADGE} " * workspace.dataset.synthetic
     return f"{badge}Patient **{escaping.markdown(view.series[0])}** · {escaping.markdown(text)}"
 
 
@@ -98,8 +91,8 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ..
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "Model",
-            MODEL_LABELS,
-            format_func=MODEL_LABELS.__getitem__,
+            MODEL_CHOICES,
+            format_func=MODEL_CHOICES.__getitem__,
             required=True,
             disabled=not shown,
             label_visibility="collapsed",

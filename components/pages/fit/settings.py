@@ -7,12 +7,10 @@ import streamlit as st
 
 from components.controls import bound
 from components.wording import numbers
-from components.wording.summary import reading
-from components.wording.terms import TERMS
+from components.wording.samples import reported, sample_at
+from components.wording.terms import NOISE_CHOICES, TERMS
 from components.workspace import Workspace
 from models import Analysis, Series, Settings
-
-NOISE_LABELS = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
 
 
 def pairs(series: Series) -> list[tuple[float, float]]:
@@ -51,7 +49,7 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
         )
 
     labels = {
-        sample: f"Day {numbers.day(sample[0])}: {reading(series, index)}"
+        sample: f"Day {numbers.day(sample[0])}: {reported(sample_at(series, index))}"
         for index, sample in enumerate(pairs(series))
     }
     st.sidebar.multiselect(
@@ -71,8 +69,8 @@ def show_settings(workspace: Workspace, analysis: Analysis) -> None:
     )
     st.sidebar.selectbox(
         "Measurement noise",
-        NOISE_LABELS,
-        format_func=NOISE_LABELS.__getitem__,
+        NOISE_CHOICES,
+        format_func=NOISE_CHOICES.__getitem__,
         help=TERMS["Noise"],
         **bound("noise", settings.noise, lambda noise: change(noise=noise), scope),
     )

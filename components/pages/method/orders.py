@@ -9,9 +9,8 @@ from components.figures.layers import SYNTHETIC
 from components.figures.plot import Axis, Curve, Panel, Plot
 from components.figures.style import GUIDE_PEN, MODEL_PENS
 from components.wording import equation
-from components.wording.terms import TERMS
+from components.wording.terms import ORDER_CHOICES, TERMS
 
-ORDERS = {"M1": "Order 1", "M2": "Order 2", "M3": "Order 3"}
 ABILITIES = {
     "M1": "It can only fall smoothly, faster or slower. No setting makes it stall or swing.",
     "M2": "With little damping it swings; with much, it creeps down. It cannot fall steadily and swing too.",
@@ -27,7 +26,12 @@ def show_orders() -> None:
         controls, picture = st.container(), st.container()
     with controls:
         model = st.segmented_control(
-            "Model", ORDERS, format_func=ORDERS.__getitem__, default="M3", required=True, help=TERMS["Model"]
+            "Model",
+            ORDER_CHOICES,
+            format_func=ORDER_CHOICES.__getitem__,
+            default="M3",
+            required=True,
+            help=TERMS["Model"],
         )
         st.markdown(ABILITIES[model])
         shape = _choose_shape(model)

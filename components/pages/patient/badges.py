@@ -3,7 +3,6 @@
 from components.clinic.wording import COURSES, RISING
 from models import Course, History
 
-SYNTHETIC = ":orange-badge[Synthetic patient]"
 _COLOURS = {Course.RISE_TO_SUSTAINED: "orange", Course.SUSTAINED: "orange", Course.TOO_EARLY: "gray"}
 
 

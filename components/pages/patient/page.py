@@ -12,9 +12,16 @@ from components.clinic.record import Record
 from components.clinic.summary import summary
 from components.clinic.timeline import timeline_plot
 from components.controls import bound
-from components.display import escaped, markdown_table, show_key_figures
+from components.display import (
+    SYNTHETIC_BADGE,
+    escaped,
+    glossary,
+    show_key_figures,
+    show_table,
+)
 from components.navigation import go_to
 from components.pages.patient import badges
+from components.wording.terms import RESEARCH_ONLY
 from components.workspace import Work, Workspace, current_workspace
 
 MOST_FITTED = 12  # a whole panel of beads would take half a minute; the report fits them all
@@ -25,7 +32,7 @@ def show_patient() -> None:
     workspace = current_workspace()
     record = workspace.record(sidebar.choose_patient(workspace))
     sidebar.choose_cutoff(workspace)
-    _choose_saturation(workspace)
+    sidebar.choose_saturation(workspace)
     outlooks = {
         each.name: workspace.derived(models.outlook, workspace.analysis((record.patient, each.name)))
         for each in record.antibodies[:MOST_FITTED]
@@ -36,28 +43,15 @@ def show_patient() -> None:
     _show_antibodies(workspace, record, outlooks)
     if events := wording.event_table(record):
         with st.expander(f"Events and assay changes ({len(events):,})"), st.container(key="events"):
-            st.markdown(markdown_table(escaped(events)), width="stretch")
+            show_table(escaped(events))
     with st.expander("What the terms mean"):
-        st.markdown("\n".join(f"- **{term}.** {meaning}" for term, meaning in wording.GLOSSARY.items()))
-    st.caption(wording.RESEARCH_ONLY)
-
-
-def _choose_saturation(workspace: Workspace) -> None:
-    st.sidebar.number_input(
-        f"Saturation from ({escaping.markdown(workspace.dataset.unit)})",
-        step=1000.0 if workspace.dataset.unit == "MFI" else 1.0,
-        format="%g",
-        help=wording.GLOSSARY["Saturation"],
-        value=workspace.work.saturation,
-        **bound(
-            "saturation", workspace.work.saturation, lambda level: workspace.change_work(saturation=level)
-        ),
-    )
+        st.markdown(glossary(wording.GLOSSARY, wording.GLOSSARY))
+    st.caption(RESEARCH_ONLY)
 
 
 def _show_heading(record: Record, outlooks: wording.Outlooks, work: Work) -> None:
     first, *rest = map(escaping.markdown, summary(record, outlooks))
-    facts = [f"**{escaping.markdown(record.patient)}**", badges.SYNTHETIC * record.synthetic]
+    facts = [f"**{escaping.markdown(record.patient)}**", SYNTHETIC_BADGE * record.synthetic]
     facts += [f":gray[Transplant on {wording.date(record.transplant)}]"] if record.transplant else []
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -141,7 +135,7 @@ def _show_antibodies(workspace: Workspace, record: Record, outlooks: wording.Out
             {escaping.markdown(heading): text + details.get(heading, "") for heading, text in found.items()}
         )
     with st.container(key="antibodies"):
-        st.markdown(markdown_table(rows), width="stretch")
+        show_table(rows)
     with st.container(horizontal=True, gap="xsmall"):
         for index, antibody in enumerate(record.antibodies):
             if st.button(f"Fit of {escaping.markdown(antibody.name)}", key=f"open-fit-{index}", size="small"):

@@ -10,9 +10,11 @@ from components.clinic import wording
 from components.clinic.overview import Entry, overview, search
 from components.clinic.summary import course_sentence
 from components.clinic.timeline import trend_picture
+from components.display import SYNTHETIC_BADGE, glossary
 from components.navigation import go_to
 from components.pages.patient import badges
 from components.wording import numbers
+from components.wording.terms import RESEARCH_ONLY
 from components.workspace import Workspace, current_workspace
 
 ROWS_A_PAGE = 15
@@ -28,15 +30,15 @@ def show_patients() -> None:
         st.markdown(
             f"### {numbers.counted(len(entries), 'patient')}, rising and sustained first", anchors=False
         )
-        synthetic = ":orange-badge[Synthetic patients] " * workspace.dataset.synthetic
+        synthetic = f"{SYNTHETIC_BADGE} " * workspace.dataset.synthetic
         st.markdown(
             f"{synthetic}Each is placed by the antibody of most concern, drawn in blue. The dotted line is "
             "the cut-off, and each plot has its own scale.",
-            help="\n".join(f"- **{term}.** {wording.GLOSSARY[term]}" for term in wording.COURSE_TERMS),
+            help=glossary(wording.GLOSSARY, wording.COURSE_TERMS),
             width="content",
         )
     _show_list(workspace, entries)
-    st.caption(wording.RESEARCH_ONLY)
+    st.caption(RESEARCH_ONLY)
 
 
 def _state(entry: Entry) -> str:

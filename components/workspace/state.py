@@ -1,9 +1,7 @@
-"""One user's state: what they loaded and chose, and apart from it, what was derived from that."""
+"""One browser tab's dataset and choices, and the only way to change them."""
 
-import hashlib
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,66 +9,13 @@ import streamlit as st
 import data
 import models
 from components.clinic.disguise import disguise
-from components.clinic.record import Levels, Record, SeriesKey, patient_record
+from components.clinic.record import Levels, Record, patient_record
 from components.figures.plot import ZoomBox
-
-__all__ = ["Memo", "SeriesKey", "View", "Work", "Workspace", "current_workspace"]
+from components.workspace.choices import View, Work, customised, renamed
+from components.workspace.memo import Memo, fingerprint
+from data import SeriesKey
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Work:
-    """All that the user would lose with the session. Plain values only; compare with `==` to see a change."""
-
-    sources: tuple[data.Source, ...] = ()  # none: the demo cohort
-    options: data.ReadOptions = field(default_factory=data.ReadOptions)
-    cutoff: float = 1000.0
-    settings: Mapping[SeriesKey, models.Settings] = field(default_factory=dict)  # absent: the defaults
-    boxes: Mapping[SeriesKey, tuple[ZoomBox, ...]] = field(default_factory=dict)  # absent: those proposed
-    saturation: float = Levels().saturation
-    synthetic: bool = False  # the sources are a copy of the demo cohort
-
-
-@dataclass(frozen=True)
-class View:
-    """What the user is looking at."""
-
-    series: SeriesKey
-    model: str = "recommended"  # or "all", "M1", "M2", "M3"
-    system_noise: bool = False
-    log_axis: bool = False
-    # The forecast's two days, which belong to the series.
-    known_until: float | None = None
-    day_of_interest: int | None = None
-    next_steps: bool = False  # NM1, NM2 and M4, which are asked for series by series
-    # The Patient page's timeline.
-    by_class: bool = False
-    by_date: bool = False
-    early: bool = False
-    # The Cohort page.
-    falls_only: bool = False
-    group_by: str = ""  # if it is not one of the dataset's groupings, the first that is
-    compared_order: int | None = None  # None: the one recommended
-    typical: str | None = None  # positions among the series, such as "0 4 7"; None: those proposed
-
-
-class Memo:
-    """Keeps the results used most recently."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._results: OrderedDict[Hashable, Any] = OrderedDict()
-
-    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        result: Result = self._results.pop(key) if key in self._results else compute()
-        self._results[key] = result
-        while len(self._results) > self._size:
-            self._results.popitem(last=False)
-        return result
-
-    def clear(self) -> None:
-        self._results.clear()
 
 
 @dataclass(frozen=True)
@@ -121,7 +66,7 @@ class Workspace:
         if hide and not self._hidden:
             shown, aliases = disguise(self.dataset)
             self._hidden = Hidden(self.dataset, self.work, aliases)
-            self.dataset, self.work = shown, _renamed(self.work, aliases, Work())
+            self.dataset, self.work = shown, renamed(self.work, aliases, Work())
             self.view = replace(self.view, series=aliases[self.view.series])
         elif self._hidden and not hide:
             own = next(key for key, alias in self._hidden.aliases.items() if alias == self.view.series)
@@ -131,7 +76,7 @@ class Workspace:
     def _own_work(self) -> Work:
         if not self._hidden:
             return self.work
-        return _renamed(
+        return renamed(
             self.work, {alias: key for key, alias in self._hidden.aliases.items()}, self._hidden.work
         )
 
@@ -167,7 +112,7 @@ class Workspace:
 
     def change_settings(self, key: SeriesKey, **changes: Any) -> None:
         settings = {**self.work.settings, key: replace(self.settings(key), **changes)}
-        self.change_work(settings={key: each for key, each in settings.items() if each != models.Settings()})
+        self.change_work(settings=customised(settings))
 
     def set_boxes(self, key: SeriesKey, boxes: Sequence[ZoomBox] | None) -> None:
         """None goes back to the boxes proposed."""
@@ -182,9 +127,7 @@ class Workspace:
         series, settings = self.series(key), self.settings(key)
         if until is not None:
             series = series.select(series.days <= until)
-        # Keyed on the samples themselves, so that an edited cell can never meet an old result.
-        digest = hashlib.blake2b(series.days.tobytes() + series.values.tobytes() + series.limits.tobytes())
-        return self._analyses.get((digest.digest(), settings), lambda: models.analyse(series, settings))
+        return self._analyses.get((fingerprint(series), settings), lambda: models.analyse(series, settings))
 
     def forecast(self, analysis: models.Analysis, horizon_days: int) -> models.Forecast:
         return self._forecasts.get((analysis, horizon_days), lambda: analysis.forecast(horizon_days))
@@ -194,23 +137,8 @@ class Workspace:
         return self._derived.get((function, *arguments), lambda: function(*arguments))
 
 
-def _renamed(work: Work, names: Mapping[SeriesKey, SeriesKey], others: Work) -> Work:
-    """The choices for the series in `names` under their new names, and those of `others` for the rest."""
-    taken = set(names.values())
-
-    def moved(
-        choices: Mapping[SeriesKey, Result], rest: Mapping[SeriesKey, Result]
-    ) -> dict[SeriesKey, Result]:
-        kept = {key: each for key, each in rest.items() if key not in taken}
-        return kept | {names[key]: each for key, each in choices.items() if key in names}
-
-    return replace(
-        work, settings=moved(work.settings, others.settings), boxes=moved(work.boxes, others.boxes)
-    )
-
-
 def current_workspace() -> Workspace:
-    """This browser tab's workspace. It is freed with the session."""
+    """This browser tab's workspace. It is freed when the user has left."""
     if "workspace" not in st.session_state:
         st.session_state["workspace"] = Workspace()
     workspace: Workspace = st.session_state["workspace"]

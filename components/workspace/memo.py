@@ -1,0 +1,34 @@
+"""Results that are kept, so that a click does not compute them again."""
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import models
+
+Result = TypeVar("Result")
+
+
+class Memo:
+    """Keeps the results used most recently."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        result: Result = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        while len(self._results) > self._size:
+            self._results.popitem(last=False)
+        return result
+
+    def clear(self) -> None:
+        self._results.clear()
+
+
+def fingerprint(series: models.Series) -> bytes:
+    """A key made of the samples themselves, so that an edited cell can never meet an old result."""
+    content = series.days.tobytes() + series.values.tobytes() + series.limits.tobytes()
+    return hashlib.blake2b(content, digest_size=16).digest()
