@@ -6,9 +6,9 @@ from components.server.wiring import server_options
 
 
 def main() -> None:
-    from components import dashboard  # here, so that the server listens before the heavy imports end
+    from components.dashboard import frame  # here, so that the server listens before the heavy imports end
 
-    dashboard.main()
+    frame.show_dashboard()
 
 
 if __name__ == "__main__":  # Streamlit's AppTest runs this file, whereas its server imports it

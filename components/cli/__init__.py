@@ -1,1 +1,1 @@
-"""The `dsafit` command, one module for each subcommand."""
+"""The `dsafit` command: its subcommands, the options that they share, and what they print."""

@@ -7,28 +7,29 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-# Name: (module of this package with `add_arguments(parser)` and `run(arguments)`, summary).
 COMMANDS = {
-    "serve": ("serve", "open the dashboard"),
-    "read": ("reading", "print the files as one tidy table"),
-    "fit": ("fit", "fit every series"),
-    "cohort": ("cohort", "compare the models, and the groups, across all series"),
-    "report": ("report", "write a patient's PDF report"),
-    "warm-up": ("warm_up", "compile the numerical kernels now, not at the first fit"),
+    "serve": "open the dashboard",
+    "read": "print the files as one tidy table",
+    "fit": "fit every series",
+    "cohort": "compare the models, and the groups, across all series",
+    "report": "write a patient's PDF report",
+    "warm-up": "compile the numerical kernels now, not at the first fit",
 }
 BAD_INPUT = 2
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    # Before NumPy loads: its threads cost time to start, and no matrix here is large enough for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:] if words is None else words
     parser = argparse.ArgumentParser(
         prog="dsafit", description="Fit differential-equation models to donor-specific antibody series."
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (module_name, summary) in COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name in words[:1]:  # no command pays for another's imports
-            module = import_module(f"components.cli.{module_name}")
+            module = import_module(f"components.cli.commands.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)

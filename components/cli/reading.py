@@ -1,7 +1,6 @@
-"""The reading options that every command shares, and `dsafit read`."""
+"""The reading options that every command shares."""
 
 import argparse
-import io
 import math
 import sys
 from pathlib import Path
@@ -9,8 +8,6 @@ from typing import Any
 
 import data
 from components import escaping
-from components.spreadsheets import write_tidy
-from components.wording.reading import explanation
 
 MOST_WARNINGS = 50
 _HINTS = {
@@ -78,23 +75,6 @@ def read_files(arguments: argparse.Namespace) -> data.Dataset:
     if (more := len(dataset.warnings) - MOST_WARNINGS) > 0:
         print(f"dsafit: {more:,} more warnings; `dsafit read --explain` lists them.", file=sys.stderr)
     return dataset
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_reading_options(parser)
-    parser.add_argument(
-        "--explain", action="store_true", help="say on standard error how each file was understood"
-    )
-
-
-def run(arguments: argparse.Namespace) -> None:
-    dataset = read_files(arguments)
-    if arguments.explain:
-        for line in [*dataset.warnings[MOST_WARNINGS:], *explanation(dataset)]:
-            print(escaping.terminal(line), file=sys.stderr)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
-    write_tidy(dataset, sys.stdout)
 
 
 def _sources(names: list[str]) -> list[data.Source]:

@@ -19,7 +19,7 @@ from streamlit.runtime.state import SessionState
 from components.server.log import report_error
 from components.workers import ONE_THREAD
 
-PRELOADED = ("pandas", "plotly.graph_objects", "models", "data", "components.dashboard")
+PRELOADED = ("pandas", "plotly.graph_objects", "models", "data", "components.dashboard.frame")
 SWEEP_SECONDS = 5
 
 

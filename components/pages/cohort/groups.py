@@ -7,8 +7,8 @@ import streamlit as st
 from components import escaping
 from components.cohort import findings, group_findings, grouping
 from components.cohort.study import Groups, Study, compare
-from components.controls import bound
-from components.display import escaped, markdown_table
+from components.dashboard.controls import bound
+from components.dashboard.display import escaped, markdown_table
 from components.figures.cohort.groups import dynamics_sheet, quantities_sheet
 from components.pages.cohort.sheets import show_sheet
 from components.workspace import Workspace

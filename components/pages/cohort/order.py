@@ -5,7 +5,7 @@ import streamlit as st
 from components import escaping
 from components.cohort import findings
 from components.cohort.study import Study
-from components.display import markdown_table
+from components.dashboard.display import markdown_table
 from components.figures.cohort.boxes import MOST_POINTS
 from components.figures.cohort.order import order_sheet
 from components.pages.cohort.sheets import show_sheet

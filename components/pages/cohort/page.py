@@ -6,7 +6,7 @@ from components import escaping
 from components.cohort import findings
 from components.cohort.group_findings import BY_GENERATOR
 from components.cohort.study import Study
-from components.display import show_key_figures
+from components.dashboard.display import show_key_figures
 from components.pages.cohort import downloads, groups, order, series, settings
 from components.pages.cohort.run import CohortRun
 from components.server.users import shared_executor

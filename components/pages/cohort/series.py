@@ -9,10 +9,10 @@ from components import escaping
 from components.chart import show_plot
 from components.cohort import tables
 from components.cohort.study import Key, Study
-from components.controls import bound
+from components.dashboard.controls import bound
+from components.dashboard.navigation import go_to
 from components.figures.cohort.series import fits_sheet, shown_model, small_plot, typical_series
 from components.figures.cohort.sheet import Sheet
-from components.navigation import go_to
 from components.pages.cohort.groups import compared_order, current_groups
 from components.pages.cohort.sheets import show_sheet
 from components.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from components.controls import bound
+from components.dashboard.controls import bound
 from components.wording.terms import TERMS
 from components.workspace import Workspace
 from models import Settings

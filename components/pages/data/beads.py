@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from components.controls import bound
-from components.reading.attempt import revise
+from components.dashboard.controls import bound
+from components.dashboard.reading.attempt import revise
 from components.workspace import Workspace
 
 _COMBINATIONS = {"separate": "Each is its own series", "highest": "Take the highest", "mean": "Take the mean"}

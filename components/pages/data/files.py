@@ -7,9 +7,9 @@ import streamlit as st
 
 import data
 from components import escaping
-from components.controls import bound
-from components.reading.attempt import remove_file, revise, with_answer, with_edits
-from components.reading.picker import pick_columns
+from components.dashboard.controls import bound
+from components.dashboard.reading.attempt import remove_file, revise, with_answer, with_edits
+from components.dashboard.reading.picker import pick_columns
 from components.wording.reading import rows_not_used
 from components.workspace import Workspace
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import escaping
-from components.display import offer_csv, show_open_tab
+from components.dashboard.display import offer_csv, show_open_tab
 from components.pages.data.beads import show_beads
 from components.pages.data.files import show_cells, show_files
 from components.pages.data.side_tables import show_draws, show_events, show_patients

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 import data
-from components.reading.attempt import revise
+from components.dashboard.reading.attempt import revise
 from components.workspace import Workspace
 
 _DATE = st.column_config.DateColumn(format="YYYY-MM-DD")

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from components import escaping
-from components.controls import bound
+from components.dashboard.controls import bound
 from components.figures.fit import proposed_boxes
 from components.figures.insets import MOST_BOXES
 from components.figures.plot import ZoomBox, axis_around

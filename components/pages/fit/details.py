@@ -7,7 +7,7 @@ import streamlit as st
 
 from components import escaping, spreadsheets
 from components.chart import show_plot
-from components.display import escaped, glossary, offer_csv, show_open_tab, show_table
+from components.dashboard.display import escaped, glossary, offer_csv, show_open_tab, show_table
 from components.figures.fit import residual_plot
 from components.figures.layers import model_curve
 from components.pages.fit import next_steps

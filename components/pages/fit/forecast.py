@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from components.chart import show_plot
-from components.controls import bound
-from components.display import show_key_figures
+from components.dashboard.controls import bound
+from components.dashboard.display import show_key_figures
 from components.figures.forecast import forecast_plot
 from components.wording import numbers
 from components.wording.forecast import forecast_figures, hindsight

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from components import escaping, sidebar
+from components import escaping
 from components.chart import show_plot
-from components.controls import bound
-from components.display import SYNTHETIC_BADGE, show_key_figures
+from components.dashboard import sidebar
+from components.dashboard.controls import bound
+from components.dashboard.display import SYNTHETIC_BADGE, show_key_figures
+from components.dashboard.saving import keep_mark_current
 from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, next_steps, settings
-from components.saving.controls import keep_mark_current
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import reason, strays

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import streamlit as st
 
-from components.controls import bound
+from components.dashboard.controls import bound
 from components.wording import numbers
 from components.wording.samples import reported, sample_at
 from components.wording.terms import NOISE_CHOICES, TERMS

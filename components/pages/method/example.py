@@ -9,7 +9,7 @@ import data
 import models
 from components import escaping
 from components.chart import show_plot
-from components.display import show_key_figures
+from components.dashboard.display import show_key_figures
 from components.figures.fit import fit_plot
 from components.figures.layers import SYNTHETIC
 from components.figures.plot import ZoomBox

@@ -5,21 +5,22 @@ from functools import partial
 import streamlit as st
 
 import models
-from components import escaping, sidebar
+from components import escaping
 from components.chart import show_plot
 from components.clinic import wording
 from components.clinic.record import Record
 from components.clinic.summary import summary
 from components.clinic.timeline import timeline_plot
-from components.controls import bound
-from components.display import (
+from components.dashboard import sidebar
+from components.dashboard.controls import bound
+from components.dashboard.display import (
     SYNTHETIC_BADGE,
     escaped,
     glossary,
     show_key_figures,
     show_table,
 )
-from components.navigation import go_to
+from components.dashboard.navigation import go_to
 from components.pages.patient import badges
 from components.wording.terms import RESEARCH_ONLY
 from components.workspace import Work, Workspace, current_workspace

@@ -5,13 +5,14 @@ from collections import Counter
 
 import streamlit as st
 
-from components import escaping, sidebar
+from components import escaping
 from components.clinic import wording
 from components.clinic.overview import Entry, overview, search
 from components.clinic.summary import course_sentence
 from components.clinic.timeline import trend_picture
-from components.display import SYNTHETIC_BADGE, glossary
-from components.navigation import go_to
+from components.dashboard import sidebar
+from components.dashboard.display import SYNTHETIC_BADGE, glossary
+from components.dashboard.navigation import go_to
 from components.pages.patient import badges
 from components.wording import numbers
 from components.wording.terms import RESEARCH_ONLY

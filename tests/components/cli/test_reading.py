@@ -7,7 +7,7 @@ import re
 import pytest
 
 from components.cli.main import main
-from components.upload import TEMPLATE
+from components.dashboard.reading.upload import TEMPLATE
 from tests.support.files import assert_as_expected, example_files
 
 

@@ -2,9 +2,9 @@ import pytest
 
 import data
 from components.figures.plot import ZoomBox
-from components.saving.anonymous import anonymous
-from components.saving.file import reopen, save
 from components.workspace import Workspace
+from components.workspace.anonymous import anonymous
+from components.workspace.saved_file import reopen, save
 from tests.support.clinic import FILES, identifiers_in
 
 OWN = ("Okafor-7731", "A2")

@@ -7,8 +7,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import data
-from components.saving.file import save
 from components.workspace import View, Work
+from components.workspace.saved_file import save
 from tests.support.files import assert_as_expected, example_files
 
 GOOD = b"patient,day,mfi\nP,1,5\n"
@@ -17,9 +17,9 @@ GOOD = b"patient,day,mfi\nP,1,5\n"
 def script():
     import streamlit as st
 
+    from components.dashboard.reading.questions import show_question
+    from components.dashboard.reading.upload import show_upload
     from components.pages.data import show_data
-    from components.reading.questions import show_question
-    from components.upload import show_upload
     from components.workspace import current_workspace
 
     with st.sidebar:

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
+from components.dashboard.reading.questions import show_question
+from components.dashboard.reading.upload import show_upload
+from components.dashboard.saving import show_hidden, show_session_controls
+from components.dashboard.stylesheet import add_stylesheet
 from components.pages.cohort import show_cohort
 from components.pages.data import show_data
 from components.pages.fit import show_fit
 from components.pages.method import show_method
 from components.pages.patient import show_patient, show_patients
-from components.reading.questions import show_question
-from components.saving.controls import show_hidden, show_session_controls
 from components.server.users import show_account
-from components.stylesheet import add_stylesheet
-from components.upload import show_upload
 from components.workspace import current_workspace
 
 # Inline, since Streamlit fetches its named icons from another host.
@@ -25,7 +25,7 @@ _SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} 32" width="{0}"
 ICON, LOGO = _SVG.format(32, _MARK), _SVG.format(124, _MARK + _NAME)
 
 
-def main() -> None:
+def show_dashboard() -> None:
     st.set_page_config(page_title="dsafit", page_icon=ICON, layout="wide", initial_sidebar_state=280)
     st.logo(LOGO, icon_image=ICON)
     add_stylesheet()

@@ -7,8 +7,8 @@ import pytest
 
 import data
 from components.figures.plot import ZoomBox
-from components.saving.file import reopen, reopen_in, save
 from components.workspace import Work, Workspace
+from components.workspace.saved_file import reopen, reopen_in, save
 from models import Settings
 
 FORMAT_1 = (

@@ -5,7 +5,7 @@ from itertools import count
 import streamlit as st
 
 import data
-from components.reading.attempt import add_files, discard, pending
+from components.dashboard.reading.attempt import add_files, discard, pending
 from components.wording import numbers
 from components.workspace import Workspace
 

@@ -6,11 +6,11 @@ import streamlit as st
 
 import data
 from components import escaping
-from components.controls import bound
-from components.reading.attempt import discard
-from components.saving.anonymous import anonymous
-from components.saving.file import reopen_in, save
+from components.dashboard.controls import bound
+from components.dashboard.reading.attempt import discard
 from components.workspace import Workspace
+from components.workspace.anonymous import anonymous
+from components.workspace.saved_file import reopen_in, save
 
 HIDING = (
     "For an audience: patients become Patient 1, 2 and so on, dates become days, and free text is left out, "

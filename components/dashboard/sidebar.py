@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import escaping
 from components.clinic.wording import GLOSSARY
-from components.controls import bound
+from components.dashboard.controls import bound
 from components.workspace import Workspace
 
 

@@ -8,8 +8,16 @@ import streamlit as st
 
 import data
 from components import escaping
-from components.reading.attempt import Attempt, discard, pending, remove_file, revise, with_answer, with_edits
-from components.reading.picker import pick_columns
+from components.dashboard.reading.attempt import (
+    Attempt,
+    discard,
+    pending,
+    remove_file,
+    revise,
+    with_answer,
+    with_edits,
+)
+from components.dashboard.reading.picker import pick_columns
 from components.workspace import Workspace
 
 MOST_DATES = 12

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from components.server.settings import read_settings
 
-APP = Path(__file__).parents[2] / "app.py"
+APP = Path(__file__).parents[3] / "app.py"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

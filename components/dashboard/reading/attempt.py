@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 import data
-from components.saving.file import is_saved_analysis, reopen_in
 from components.workspace import Workspace
+from components.workspace.saved_file import is_saved_analysis, reopen_in
 
 _KEY = "reading-attempt"
 

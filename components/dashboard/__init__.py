@@ -1,0 +1,1 @@
+"""What surrounds the pages, and the controls and elements that they share."""

@@ -1,1 +1,0 @@
-"""Reading files from a front end: attempts, the questions that they raise, and the result as text."""

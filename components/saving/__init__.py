@@ -1,1 +1,0 @@
-"""Saving an analysis as one file, and reopening it."""
