@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox, BboxTransformTo, Transform
 
 from components.figures.fonts import BUNDLED, lettering
-from components.figures.plot import WHOLE, Curve, Frame, Inset, Layer, Panel, Plot, Points, Ribbon
+from components.figures.plot import Curve, Frame, Inset, Layer, Panel, Plot, Points, Ribbon
 from components.figures.style import GREY, INK, PAPER
 
 Format = Literal["svg", "pdf", "png"]
@@ -43,13 +43,6 @@ matplotlib.rcParams.update(
     }
 )
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # a fallback font need not have a bold
-
-
-def render(plot: Plot, file_format: Format, inches: tuple[float, float] = (7.0, 4.0)) -> bytes:
-    with DRAWING:
-        figure = Figure(inches)
-        draw(plot, figure)
-        return to_bytes(figure, file_format)
 
 
 def to_bytes(figure: Figure, file_format: Format) -> bytes:
@@ -85,7 +78,7 @@ def write(figure: Figure, x: float, y: float, text: str, **style: Any) -> Text:
     return _lettered(figure.text(x, y, "", **style), text)
 
 
-def draw(plot: Plot, figure: Figure, part: Frame = WHOLE, *, legend: bool = True) -> Axes:
+def draw(plot: Plot, figure: Figure, part: Frame) -> Axes:
     """Draw the plot, with its labels and legend, inside that part of the figure. Returns the main axes."""
     width, height = figure.get_size_inches() * 72
     main = figure.add_axes((0, 0, 1, 1))
@@ -96,7 +89,7 @@ def draw(plot: Plot, figure: Figure, part: Frame = WHOLE, *, legend: bool = True
     labels = main.get_yticklabels()
     widest = max((label.get_window_extent().width for label in labels), default=0) * 72 / figure.dpi
     left, right = part.left + (widest + 22) / width, part.right - 8 / width
-    above = _legend(figure, handles, left, right, part.top - 3 / height) if legend and handles else 0
+    above = _legend(figure, handles, left, right, part.top - 3 / height) if handles else 0
     area = Bbox.from_extents(left, part.bottom + 30 / height, right, part.top - (above + 8) / height)
 
     def placed(frame: Frame) -> Bbox:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from components.figures.matplotlib_figure import draw, render
-from components.figures.plot import Axis, Curve, Frame, Panel, Plot
+from components.figures.matplotlib_figure import DRAWING, draw, to_bytes
+from components.figures.plot import WHOLE, Axis, Curve, Frame, Panel, Plot
 from components.figures.style import MODEL_PENS
 
 CURVES = tuple(
@@ -17,10 +17,16 @@ PLOT = Plot(
 )
 
 
+def rendered(kind):
+    with DRAWING:
+        draw(PLOT, figure := Figure((4, 3)), WHOLE)
+        return to_bytes(figure, kind)
+
+
 @pytest.mark.parametrize(("kind", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("svg", b"<?xml")])
 def test_threads_get_the_same_bytes(kind, start):
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(lambda _: render(PLOT, kind, (4, 3)), range(2))
+        first, second = pool.map(lambda _: rendered(kind), range(2))
     assert first == second and first.startswith(start)
 
 
