@@ -2,13 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from components import escaping
+from components.cli import terminal
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import comparison_table, reason, result_of, strays
@@ -40,7 +40,7 @@ def fit_and_describe(
     forecast = analysis.forecast(request.horizon) if request.horizon and analysis.assessments else None
     if request.json:
         return json.dumps(_finite(_record(key, analysis, forecast)), allow_nan=False)
-    return "\n".join(map(escaping.terminal, _lines(key, analysis, forecast, request.unit)))
+    return terminal.text(_lines(key, analysis, forecast, request.unit))
 
 
 def describe_failure(request: Request, key: SeriesKey, cause: str) -> str:
@@ -135,18 +135,16 @@ def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: 
     if analysis.recommendation:
         model = analysis.recommendation.model
         body.append(reason(analysis.recommendation))
-        body += [
-            f"{each.label}: {each.value} ({each.detail})" for each in key_figures(analysis, model, unit)[1:]
-        ]
+        body += terminal.figure_lines(key_figures(analysis, model, unit)[1:])
         if len(found := strays(analysis)):
             body.append(strays_in_words(found))
         rows = comparison_table(analysis)
         for row, assessment in zip(rows, analysis.assessments.values(), strict=True):
             del row["Can describe"]
             row["Settling level"] = estimate_in_words(assessment.settling)
-        body += ["", *_table(rows), SMOOTHED_NRMSE.split(". ")[0] + "."]
+        body += ["", *terminal.table(rows), SMOOTHED_NRMSE.split(". ")[0] + "."]
     elif analysis.fits:
-        body += ["", *_table(_best_fits(analysis))]
+        body += ["", *terminal.table(_best_fits(analysis))]
     body += _notes(analysis)
     if forecast:
         rows = [
@@ -156,8 +154,8 @@ def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: 
             }
             for day in forecast.days
         ]
-        body += ["", *_table(rows)]
-    return [title, *(f"  {line}".rstrip() for line in body)]
+        body += ["", *terminal.table(rows)]
+    return [title, *(f"  {line}" for line in body)]
 
 
 def _best_fits(analysis: Analysis) -> list[dict[str, str]]:
@@ -181,9 +179,3 @@ def _notes(analysis: Analysis) -> list[str]:
             where = f" ({', '.join(models)})" if models else ""
             notes.append(f"{name.capitalize()}{where}: {cause} {remedy}")
     return notes
-
-
-def _table(rows: Sequence[Mapping[str, str]]) -> list[str]:
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else []
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return ["  ".join(map(str.ljust, line, widths)) for line in lines]

@@ -12,11 +12,10 @@ _FROM_ANTIBODY: dict[str, Callable[[str], str]] = {
     "HLA locus": data.locus,
     "Antibody": str,
 }
-_NOT_GROUPS = ["transplant_date", "donor", "group"]
 
 
 def names(dataset: data.Dataset) -> list[str]:
-    columns = dataset.patients.columns.drop(_NOT_GROUPS).tolist()
+    columns = dataset.patients.columns.drop(data.PATIENT_COLUMNS).tolist()
     return list(dict.fromkeys([GROUP, *columns, *_FROM_ANTIBODY]))
 
 
@@ -36,7 +35,7 @@ def usable(dataset: data.Dataset) -> list[str]:
     return [name for name in names(dataset) if 2 <= len(set(labels(dataset, name).values())) <= MOST_GROUPS]
 
 
-def labels(dataset: data.Dataset, by: str) -> dict[tuple[str, str], str]:
+def labels(dataset: data.Dataset, by: str) -> dict[data.SeriesKey, str]:
     """Each series that has a label. A series whose own rows disagree on the group has none."""
     if by == GROUP:
         column = dataset.samples["group"].to_numpy(object)

@@ -6,6 +6,7 @@ from components.cohort import group_findings
 from components.cohort.study import Groups, Study
 from components.version import version
 from components.wording import numbers
+from components.wording.terms import CLEAR_CHANGE
 from models import CLOSE_ODDS
 from models.cohort import LOO_LEVEL, NRMSE_LEVEL, POOLED_ODDS, SHARE_AT_STAKE, SIMULATIONS
 
@@ -35,7 +36,7 @@ def _cohort(study: Study) -> str:
     )
     if study.left_out:
         text += f" A further {len(study.left_out):,} could not be fitted"
-        text += " or did not fall by over 25%." if study.falls_only else "."
+        text += f" or did not fall by {CLEAR_CHANGE}." if study.falls_only else "."
     return text + " Only series that fell were included." * study.falls_only
 
 

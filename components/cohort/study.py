@@ -7,7 +7,9 @@ from functools import cached_property
 import data
 from components.cohort.grouping import labels
 from components.wording import numbers
+from components.wording.terms import CLEAR_CHANGE
 from components.workers import Failure
+from data import SeriesKey
 from models import Series, Settings, Verdict, days_needed
 from models.cohort import (
     GroupComparison,
@@ -20,7 +22,6 @@ from models.cohort import (
     vote_on_order,
 )
 
-Key = tuple[str, str]  # patient, antibody
 Item = tuple[Series, Settings]
 THESIS_ORDER = 3
 
@@ -28,8 +29,8 @@ THESIS_ORDER = 3
 @dataclass(frozen=True, eq=False)
 class Study:
     dataset: data.Dataset
-    included: dict[Key, Summary]
-    left_out: dict[Key, str]  # with the reason
+    included: dict[SeriesKey, Summary]
+    left_out: dict[SeriesKey, str]  # with the reason
     quick: bool
     falls_only: bool
 
@@ -54,7 +55,7 @@ class Study:
 @dataclass(frozen=True, eq=False)
 class Groups:
     by: str
-    labels: dict[Key, str]  # of the included series that have one
+    labels: dict[SeriesKey, str]  # of the included series that have one
     comparison: GroupComparison
 
 
@@ -74,7 +75,7 @@ def assemble(
         elif not result.analysis.fits:
             left_out[key] = too_short(result, 1)
         elif falls_only and Verdict.NO_FALL in result.analysis.verdicts:
-            left_out[key] = "It does not fall by over 25%."
+            left_out[key] = f"It does not fall by {CLEAR_CHANGE}."
         else:
             included[key] = result
     return Study(dataset, included, left_out, quick, falls_only)

@@ -18,12 +18,6 @@ def show_key_figures(figures: Sequence[KeyFigure]) -> None:
             st.metric(label, value, delta_description=detail, help=explanation)
 
 
-def markdown_table(rows: Sequence[Mapping[str, str]], right: Collection[str] = ()) -> str:
-    rule = ["--:" if heading in right else ":--" for heading in rows[0]]
-    lines = [list(rows[0]), rule, *(list(row.values()) for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def show_table(
     rows: Sequence[Mapping[str, str]],
     right: Collection[str] = (),

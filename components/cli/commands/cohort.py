@@ -30,7 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     dataset = read_files(arguments)
 
     # Only now, so that --help and a bad file do not wait for the numerical libraries.
-    from components.cohort import grouping, output
+    from components.cli.cohort_output import as_json, as_text
+    from components.cohort import grouping
     from components.cohort.study import assemble, compare, summarise_item
     from components.workers import executor_for, map_in_batches
     from models import Series
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
             groups = compare(study, by, order)
         except ValueError as error:  # the rest of the study stands without them
             print(f"dsafit: no group tests. {error}", file=sys.stderr)
-    print(output.as_json(study, groups) if arguments.json else output.as_text(study, groups))
+    print(as_json(study, groups) if arguments.json else as_text(study, groups))
     if arguments.out:
         from components.cohort.files import write_all
 

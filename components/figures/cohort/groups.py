@@ -6,12 +6,13 @@ import numpy as np
 
 from components.cohort import group_findings
 from components.cohort.findings import p_equals
-from components.cohort.study import Groups, Key, Study
+from components.cohort.study import Groups, Study
 from components.figures.cohort.boxes import MOST_POINTS, Box, box_plot
 from components.figures.cohort.sheet import Sheet, Tile, narrow, shortened
 from components.figures.plot import Curve, Layer, Marker, Panel, Plot, Points, axis_around
 from components.figures.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
 from components.wording.numbers import number
+from data import SeriesKey
 from models import Fit, Floats
 
 MOST_PORTRAITS = 30  # in one group
@@ -42,10 +43,10 @@ def quantities_sheet(groups: Groups, unit: str) -> Sheet:
     return Sheet("Groups", tuple(tiles), columns, 2.2 if columns > 1 else 1.5, footnote)
 
 
-def determined_fits(study: Study, groups: Groups) -> dict[str, dict[Key, Fit]]:
+def determined_fits(study: Study, groups: Groups) -> dict[str, dict[SeriesKey, Fit]]:
     """By group, the best fits at the compared order of the series that determine their rates."""
     order = groups.comparison.order
-    fits: dict[str, dict[Key, Fit]] = {group: {} for group in groups.comparison.patients}
+    fits: dict[str, dict[SeriesKey, Fit]] = {group: {} for group in groups.comparison.patients}
     for key, group in groups.labels.items():
         summary = study.included[key]
         if all(summary.quantities.get(order, {}).get(f"theta{index + 1}") for index in range(order)):
@@ -90,7 +91,7 @@ def _path(fit: Fit) -> Floats:
     return np.array([states[:, 0], change])
 
 
-def _roots_plot(fits: dict[str, dict[Key, Fit]], looks: dict[str, tuple[str, Marker]]) -> Plot:
+def _roots_plot(fits: dict[str, dict[SeriesKey, Fit]], looks: dict[str, tuple[str, Marker]]) -> Plot:
     points = []
     for group, own in fits.items():
         roots = [(key, root) for key, fit in list(own.items())[:MOST_POINTS] for root in fit.roots.tolist()]

@@ -6,19 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 import data
-from components.cohort.study import Key, Study
+from components.cohort.study import Study
 from components.figures.cohort.sheet import Sheet, Tile, narrow
 from components.figures.fit import fit_plot, proposed_boxes
 from components.figures.insets import LABELS_LEFT
 from components.figures.layers import curve_days, model_curve, sample_points, value_axis
 from components.figures.plot import Curve, Inset, Layer, Panel, Plot, ZoomBox, axis_around
 from components.figures.style import MODEL_PENS
+from data import SeriesKey
 from models.cohort import Summary, least_squares_of, lowest_error
 
-Choice = tuple[Key, tuple[ZoomBox, ...] | None]  # a series, and its zoom boxes if the user set them
+Choice = tuple[SeriesKey, tuple[ZoomBox, ...] | None]  # a series, and its zoom boxes if the user set them
 
 
-def typical_series(study: Study) -> list[Key]:
+def typical_series(study: Study) -> list[SeriesKey]:
     """Four series, evenly spread over the ranking by M3's gain, so that none is picked for its looks."""
     if study.dataset.synthetic and (
         cases := [key for key in data.DEMO_CASES.values() if key in study.included]

@@ -8,7 +8,7 @@ from components import escaping
 from components.cohort import findings, group_findings, grouping
 from components.cohort.study import Groups, Study, compare
 from components.dashboard.controls import bound
-from components.dashboard.display import escaped, markdown_table
+from components.dashboard.display import escaped, show_table
 from components.figures.cohort.groups import dynamics_sheet, quantities_sheet
 from components.pages.cohort.sheets import show_sheet
 from components.workspace import Workspace
@@ -88,7 +88,7 @@ def _show_comparison(workspace: Workspace, study: Study, groups: Groups) -> None
     for row, found in zip(rows, groups.comparison.quantities, strict=True):
         if found.differs:
             row.update({heading: f"**{row[heading]}**" for heading in ("Quantity", "Adjusted p")})
-    st.markdown(markdown_table(rows, right=list(rows[0])[1:]), width="stretch")
+    show_table(rows, right=list(rows[0])[1:])
     st.caption(escaping.markdown(f"{group_findings.NOT_CAUSAL} {group_findings.method(groups)}"))
     if pairs := group_findings.pairs_table(groups, unit):
         with st.expander("Each two groups"):

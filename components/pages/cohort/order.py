@@ -5,7 +5,7 @@ import streamlit as st
 from components import escaping
 from components.cohort import findings
 from components.cohort.study import Study
-from components.dashboard.display import markdown_table
+from components.dashboard.display import show_table
 from components.figures.cohort.boxes import MOST_POINTS
 from components.figures.cohort.order import order_sheet
 from components.pages.cohort.sheets import show_sheet
@@ -30,7 +30,7 @@ def show_order(workspace: Workspace, study: Study) -> None:
     if short > compared:
         st.info(too_short)
     show_sheet(workspace.derived(order_sheet, study), 330)
-    st.markdown(markdown_table(findings.order_table(study), right=["M1", "M2", "M3"]), width=620)
+    show_table(findings.order_table(study), right=["M1", "M2", "M3"], width=620)
     notes = {
         findings.NEEDS: study.vote,
         _SIMULATED: study.thesis.gains_under_m2.size,

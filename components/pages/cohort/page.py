@@ -6,7 +6,7 @@ from components import escaping
 from components.cohort import findings
 from components.cohort.group_findings import BY_GENERATOR
 from components.cohort.study import Study
-from components.dashboard.display import show_key_figures
+from components.dashboard.display import SYNTHETIC_BADGE, show_key_figures, show_open_tab
 from components.pages.cohort import downloads, groups, order, series, settings
 from components.pages.cohort.run import CohortRun
 from components.server.users import shared_executor
@@ -16,7 +16,7 @@ TABS = {
     "Model order": order.show_order,
     "Typical fits": series.show_typical_fits,
     "Groups": groups.show_groups,
-    "Series": series.show_table,
+    "Series": series.show_series_table,
     "Gallery": series.show_gallery,
     "Download": downloads.show_downloads,
 }
@@ -36,7 +36,7 @@ def show_page() -> None:
         if study and study.included:
             st.markdown(escaping.markdown(findings.agreement(study)))
         if workspace.dataset.synthetic:
-            st.markdown(f":orange-badge[Synthetic cohort] :small[{escaping.markdown(BY_GENERATOR)}]")
+            st.markdown(f"{SYNTHETIC_BADGE} :small[{escaping.markdown(BY_GENERATOR)}]")
     with st.container():  # always there, so that what follows keeps its place in the browser
         if run.job:
             _show_progress(run)
@@ -74,15 +74,10 @@ def _offer_to_go_on(run: CohortRun) -> None:
 
 @st.fragment
 def _show_tabs(workspace: Workspace, study: Study) -> None:
-    """Only the open tab is computed. It is remembered, for those who come back from a series' Fit page."""
+    """The open tab is remembered, for those who come back from a series' Fit page."""
 
     def remember() -> None:
         st.session_state["cohort-last-tab"] = st.session_state["cohort-tab"]
 
     st.session_state["cohort-tab"] = st.session_state.get("cohort-last-tab", next(iter(TABS)))
-    for tab, show in zip(
-        st.tabs(list(TABS), key="cohort-tab", on_change=remember), TABS.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                show(workspace, study)
+    show_open_tab(TABS, workspace, study, key="cohort-tab", on_change=remember)

@@ -1,13 +1,14 @@
 """One user's cohort run: best fits first, so that there is something to see, then the evidence."""
 
-import hashlib
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from functools import partial
 
 import data
-from components.cohort.study import Item, Key, Study, assemble, summarise_item
+from components.cohort.study import Item, Study, assemble, summarise_item
 from components.workers import Failure, Job, map_in_batches
+from components.workspace.memo import fingerprint
+from data import SeriesKey
 from models import Series, Settings
 from models.cohort import Summary
 
@@ -21,7 +22,7 @@ class CohortRun:
     """Results are kept by samples and settings, so an edit refits one series and a new name refits none."""
 
     def __init__(self) -> None:
-        self._inputs: tuple[data.Dataset, Mapping[Key, Settings]] | None = None
+        self._inputs: tuple[data.Dataset, Mapping[SeriesKey, Settings]] | None = None
         self._order: list[Identity] = []
         self._items: dict[Identity, Item] = {}
         self._results: dict[bool, dict[Identity, Summary | Failure]] = {True: {}, False: {}}  # by `quick`
@@ -32,12 +33,12 @@ class CohortRun:
         self.job: Job[Summary] | None = None
         self.cancelled = False
 
-    def follow(self, dataset: data.Dataset, settings: Mapping[Key, Settings]) -> None:
+    def follow(self, dataset: data.Dataset, settings: Mapping[SeriesKey, Settings]) -> None:
         if self._inputs == (dataset, settings):
             return
         self._inputs, self._studies = (dataset, settings), {}
         items = [(Series.of(*dataset.arrays(*key)), settings.get(key, Settings())) for key in dataset.series]
-        order = list(map(_identity, items))
+        order = [(fingerprint(series), own) for series, own in items]
         if order == self._order:
             return
         self._collect()
@@ -105,9 +106,3 @@ class CohortRun:
             self.job.cancel()
             self._results[self._job_is_quick].update(zip(self._submitted, self.job.results, strict=False))
         self.job = None
-
-
-def _identity(item: Item) -> Identity:
-    series, settings = item
-    content = series.days.tobytes() + series.values.tobytes() + series.limits.tobytes()
-    return hashlib.blake2b(content, digest_size=16).digest(), settings

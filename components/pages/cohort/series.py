@@ -8,7 +8,7 @@ import streamlit as st
 from components import escaping
 from components.chart import show_plot
 from components.cohort import tables
-from components.cohort.study import Key, Study
+from components.cohort.study import Study
 from components.dashboard.controls import bound
 from components.dashboard.navigation import go_to
 from components.figures.cohort.series import fits_sheet, shown_model, small_plot, typical_series
@@ -16,17 +16,13 @@ from components.figures.cohort.sheet import Sheet
 from components.pages.cohort.groups import compared_order, current_groups
 from components.pages.cohort.sheets import show_sheet
 from components.workspace import Workspace
+from data import SeriesKey
 
 MOST_TYPICAL, GALLERY_SIZE = 8, 12
 _FORMATS = {"NRMSE": "%.3f", "Leave-one-out": "%.3f", "Free energy": "%.1f", "Log evidence": "%.1f"}
 
 
-def _open_fit(workspace: Workspace, key: Key) -> None:
-    workspace.change_view(series=key)
-    go_to("fit")
-
-
-def _chosen(workspace: Workspace, study: Study) -> list[Key]:
+def _chosen(workspace: Workspace, study: Study) -> list[SeriesKey]:
     if workspace.view.typical is None:
         return workspace.derived(typical_series, study)
     keys = {str(position): key for position, key in enumerate(study.dataset.series) if key in study.included}
@@ -60,7 +56,7 @@ def show_typical_fits(workspace: Workspace, study: Study) -> None:
     show_sheet(typical_sheet(workspace, study), 380, narrowest=440, more=boxes)
 
 
-def show_table(workspace: Workspace, study: Study) -> None:
+def show_series_table(workspace: Workspace, study: Study) -> None:
     groups, order = current_groups(workspace, study), compared_order(workspace, study)
     _show_rows(workspace, workspace.derived(tables.series_table, study, groups, order), "cohort-series")
     source = "best fits" if study.quick else "posterior medians"
@@ -94,7 +90,7 @@ def _show_rows(workspace: Workspace, table: pd.DataFrame, key: str) -> None:
         alt="One row for each series, with a button that opens its Fit page",
     )
     if click := st.session_state.get(key):
-        _open_fit(workspace, (table["Patient"].iloc[click.row], table["Antibody"].iloc[click.row]))
+        go_to("fit", workspace, (table["Patient"].iloc[click.row], table["Antibody"].iloc[click.row]))
 
 
 def _format_of(heading: str, column: "pd.Series[float]") -> str:
@@ -116,5 +112,5 @@ def show_gallery(workspace: Workspace, study: Study) -> None:
             with st.container(gap=None):
                 label = f"{escaping.markdown(', '.join(key))} · {shown_model(summary)}"
                 if st.button(label, key=f"open-{first + index}", width="stretch", size="small"):
-                    _open_fit(workspace, key)
+                    go_to("fit", workspace, key)
                 show_plot(workspace.derived(small_plot, summary), f"gallery-plot-{index}", 220)

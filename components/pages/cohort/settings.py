@@ -7,22 +7,22 @@ from typing import Any
 import streamlit as st
 
 from components.dashboard.controls import bound
-from components.wording.terms import TERMS
+from components.wording.terms import CLEAR_CHANGE, NOISE_CHOICES, TERMS
 from components.workspace import Workspace
+from components.workspace.choices import customised
 from models import Settings
 
 _STARTS = {"peak": "The peak", "first": "The first sample"}
-_NOISES = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
 
 
 def show_settings(workspace: Workspace) -> None:
     with st.sidebar:
         window = "A window that you moved on a series' Fit page stays where you put it."
         _choose(workspace, "start", "Fit every series from", _STARTS, window)
-        _choose(workspace, "noise", "Noise in every series", _NOISES, TERMS["Noise"])
+        _choose(workspace, "noise", "Noise in every series", NOISE_CHOICES, TERMS["Noise"])
         st.toggle(
             "Only series that fall",
-            help="As in the thesis. A series that never falls by over 25% is then listed as left out.",
+            help=f"As in the thesis. A series that never falls by {CLEAR_CHANGE} is then listed as left out.",
             **bound("falls-only", workspace.view.falls_only, lambda on: workspace.change_view(falls_only=on)),
         )
 
@@ -48,4 +48,4 @@ def _set_everywhere(workspace: Workspace, field: str, value: str | None) -> None
     if value:
         changes: dict[str, Any] = {field: value}
         changed = {key: replace(workspace.settings(key), **changes) for key in workspace.dataset.series}
-        workspace.change_work(settings={key: each for key, each in changed.items() if each != Settings()})
+        workspace.change_work(settings=customised(changed))

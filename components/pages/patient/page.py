@@ -140,5 +140,4 @@ def _show_antibodies(workspace: Workspace, record: Record, outlooks: wording.Out
     with st.container(horizontal=True, gap="xsmall"):
         for index, antibody in enumerate(record.antibodies):
             if st.button(f"Fit of {escaping.markdown(antibody.name)}", key=f"open-fit-{index}", size="small"):
-                workspace.change_view(series=(record.patient, antibody.name))
-                go_to("fit")
+                go_to("fit", workspace, (record.patient, antibody.name))

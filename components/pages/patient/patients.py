@@ -85,8 +85,7 @@ def _show_row(workspace: Workspace, entry: Entry, index: int) -> None:
     more = f" :small[and {others:,} more {'antibody' if others == 1 else 'antibodies'}]" if others else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if st.button(escaping.markdown(entry.patient), key=f"open-patient-{index}", width=115, wrap=True):
-            workspace.change_view(series=(entry.patient, first.name))
-            go_to("patient")
+            go_to("patient", workspace, (entry.patient, first.name))
         picture = base64.b64encode(trend_picture(record).encode()).decode()
         # Not st.image, whose full-screen button would be one more Tab stop in every row.
         st.html(f'<img src="data:image/svg+xml;base64,{picture}" alt="Trend over time">', width=130)

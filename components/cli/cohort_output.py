@@ -5,9 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from components import escaping
+from components.cli import terminal
 from components.cohort import findings, group_findings
 from components.cohort.study import Groups, Study
 from components.cohort.tables import left_out_table
@@ -72,8 +71,8 @@ def as_text(study: Study, groups: Groups | None) -> str:
     lines = [findings.headline(study)]
     if study.included:
         lines += [findings.agreement(study), ""]
-        lines += [f"{each.label}: {each.value} ({each.detail})" for each in findings.key_figures(study)]
-        lines += ["", *_table(findings.order_table(study)), ""]
+        lines += terminal.figure_lines(findings.key_figures(study))
+        lines += ["", *terminal.table(findings.order_table(study)), ""]
     if study.thesis.nrmse.test.n:
         lines.append(f"NRMSE(M2) − NRMSE(M3). {findings.nrmse_finding(study)}")
     if study.thesis.loo.test.n:
@@ -84,24 +83,13 @@ def as_text(study: Study, groups: Groups | None) -> str:
         unit = study.dataset.unit
         lines += ["", group_findings.headline(groups), group_findings.design(study, groups)]
         lines += [group_findings.reading(groups), ""]
-        lines += [*_table(group_findings.results_table(groups, unit)), ""]
+        lines += [*terminal.table(group_findings.results_table(groups, unit)), ""]
         if pairs := group_findings.pairs_table(groups, unit):
-            lines += [*_table(pairs), ""]
+            lines += [*terminal.table(pairs), ""]
         lines.append(group_findings.method(groups))
     if len(left_out := left_out_table(study)):
         listed = left_out[:_MOST_LISTED].to_numpy()
         lines += ["", *("{}, {} is left out of {}. {}".format(*row) for row in listed)]
         if (more := len(left_out) - _MOST_LISTED) > 0:
             lines.append(f"…and {more:,} more, which --json and --out list.")
-    return "\n".join(map(escaping.terminal, map(str.rstrip, lines)))
-
-
-def _table(rows: list[dict[str, str]]) -> list[str]:
-    """The first column holds the rows' names."""
-    table = pd.DataFrame(rows)
-    return (
-        table.set_index(table.columns[0])
-        .rename_axis(index=None, columns=table.columns[0])
-        .to_string()
-        .split("\n")
-    )
+    return terminal.text(lines)
