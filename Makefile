@@ -29,4 +29,4 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter-out run,$*),[$*])"
 	@echo "Compiling the numerical kernels, once."
 	$(BIN)/dsafit warm-up
-	touch $@
+	touch $@ $(if $(filter dev,$*),.venv/.has-test)

@@ -11,7 +11,7 @@ from .bayes.forecast import Forecast, forecast
 from .bayes.priors import PriorSettings
 from .bayes.selection import Recommendation, recommend, weigh_models
 from .best_fit import BestFits, Fit, days_needed
-from .series import Mask, Noise, Series, Settings
+from .series import Floats, Mask, Noise, Series, Settings
 from .verdicts import Verdict
 from .window import choose_window
 
@@ -46,6 +46,24 @@ class Analysis:
     def recommendation(self) -> Recommendation | None:
         evidence = {name: model.log_evidence for name, model in self.assessments.items()}
         return recommend(evidence) if evidence else None
+
+    @property
+    def strays(self) -> Series:
+        """By the recommended model, whichever is drawn: a poor model would blame good samples."""
+        if not self.recommendation:
+            return Series.of([], [])
+        return self.samples.select(self.assessments[self.recommendation.model].strays)
+
+    def result(self, model: str) -> Fit | Assessment:
+        """What a model's drawn curve comes from."""
+        return self.fits.get(model) or self.assessments[model]
+
+    def curve(self, model: str, days: Floats) -> Floats:
+        """The best fit of Mn or the smoothed curve of MnS, never below what the assay can read."""
+        if model in self.fits:
+            return np.maximum(self.fits[model].predict(days), self.series.lowest_possible)
+        band = self.assessments[model].band
+        return np.interp(days, band.days, band.median)
 
     def forecast(self, horizon_days: int) -> Forecast:
         """Each whole day up to this many after the last fitted sample."""

@@ -53,6 +53,13 @@ class Series:
     def select(self, chosen: Mask) -> "Series":
         return self if chosen.all() else Series(self.days[chosen], self.values[chosen], self.limits[chosen])
 
+    def among(self, samples: frozenset[tuple[float, float]]) -> Mask:
+        """Which samples are among these (day, value) pairs."""
+        found = np.zeros(len(self), dtype=bool)
+        for day, value in samples:
+            found |= (self.days == day) & (self.values == value)
+        return found
+
     @cached_property
     def distinct_days(self) -> int:
         return int(np.count_nonzero(np.diff(self.days))) + (len(self) > 0)

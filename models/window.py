@@ -20,9 +20,7 @@ class Window:
 
 
 def choose_window(series: Series, settings: Settings) -> Window:
-    used = np.ones(len(series), dtype=bool)
-    for day, value in settings.left_out:
-        used &= (series.days != day) | (series.values != value)
+    used = ~series.among(settings.left_out)
     if settings.last_day is not None:
         used &= series.days <= settings.last_day
     if settings.first_day is not None:

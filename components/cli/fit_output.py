@@ -11,8 +11,7 @@ from components import escaping
 from components.cli import terminal
 from components.wording import numbers
 from components.wording.checks import strays_in_words
-from components.wording.comparison import comparison_table, reason, result_of, strays
-from components.wording.forecast import expected
+from components.wording.comparison import comparison_table, reason
 from components.wording.samples import LIMIT_WORDS
 from components.wording.summary import estimate_in_words, headline, key_figures
 from components.wording.terms import SMOOTHED_NRMSE
@@ -85,7 +84,7 @@ def _record(key: SeriesKey, analysis: Analysis, forecast: Forecast | None) -> Re
 
 
 def _model(analysis: Analysis, name: str) -> Record:
-    curve = result_of(analysis, name)
+    curve = analysis.result(name)
     record: Record = {
         field: getattr(curve, field)
         for field in ("theta", "initial", "fitted", "rss", "nrmse", "settling_level")
@@ -136,7 +135,7 @@ def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: 
         model = analysis.recommendation.model
         body.append(reason(analysis.recommendation))
         body += terminal.figure_lines(key_figures(analysis, model, unit)[1:])
-        if len(found := strays(analysis)):
+        if len(found := analysis.strays):
             body.append(strays_in_words(found))
         rows = comparison_table(analysis)
         for row, assessment in zip(rows, analysis.assessments.values(), strict=True):
@@ -150,7 +149,7 @@ def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: 
         rows = [
             {
                 "Day": numbers.day(day),
-                "Forecast (95% range)": numbers.with_interval(expected(forecast, day), unit),
+                "Forecast (95% range)": numbers.with_interval(forecast.on(day), unit),
             }
             for day in forecast.days
         ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from components.clinic import wording
-from components.clinic.record import Antibody, Record
+from components.clinic.record import Record
 from components.figures.layers import CROWD, KINDS, cutoff_line, day_axis
 from components.figures.plot import Axis, Curve, Layer, Marker, Panel, Plot, Points, Ribbon, axis_around
 from components.figures.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
@@ -115,12 +115,8 @@ def _antibodies(record: Record) -> Iterator[Layer]:
         pen = ANTIBODY_PENS[position] if named else OTHERS_PEN
         others = "Other antibodies" if position == len(ANTIBODY_PENS) else ""
         yield Curve(_shortened(antibody.name, 36) if named else others, days, values, pen)
-        yield from _samples(record, antibody.name, antibody.series, _left_out(antibody), "left out", pen)
-
-
-def _left_out(antibody: Antibody) -> Mask:
-    samples = zip(antibody.series.days.tolist(), antibody.series.values.tolist(), strict=True)
-    return np.array([sample in antibody.settings.left_out for sample in samples])
+        left_out = antibody.series.among(antibody.settings.left_out)
+        yield from _samples(record, antibody.name, antibody.series, left_out, "left out", pen)
 
 
 def _totals(record: Record) -> Iterator[Layer]:

@@ -11,20 +11,18 @@ from components.figures.layers import (
     curve_days,
     cutoff_line,
     day_axis,
-    model_curve,
     sample_points,
     value_axis,
 )
 from components.figures.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
 from components.figures.style import GREY, GUIDE_PEN, MODEL_PENS, VERMILION
 from components.wording import numbers
-from components.wording.comparison import result_of, strays
 from models import Analysis
 
 
 def proposed_boxes(analysis: Analysis) -> tuple[ZoomBox, ...]:
     samples = analysis.samples
-    return zoom.propose(samples, [model_curve(analysis, model, samples.days) for model in analysis.fits])
+    return zoom.propose(samples, [analysis.curve(model, samples.days) for model in analysis.fits])
 
 
 def fit_plot(
@@ -47,13 +45,13 @@ def fit_plot(
     for model in reversed(shown):
         days = curve_days(samples, [box[:2] for box in boxes])
         kind = "" if model in analysis.fits else " (smoothed)"
-        name = f"{model}{kind}: NRMSE {numbers.nrmse(result_of(analysis, model).nrmse)}"
-        layers.append(Curve(name, days, model_curve(analysis, model, days), MODEL_PENS[model]))
+        name = f"{model}{kind}: NRMSE {numbers.nrmse(analysis.result(model).nrmse)}"
+        layers.append(Curve(name, days, analysis.curve(model, days), MODEL_PENS[model]))
 
     x = day_axis(series.days)
     y = value_axis(unit, series.values, layers, log=log)
     layers = [*cutoff_line(cutoff, x, y), *layers]
-    if len(found := strays(analysis)):
+    if len(found := analysis.strays):
         layers.append(Points("Stray?", found.days, found.values, VERMILION, "ring", size=16))
     layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
     if len(samples) <= CROWD:
@@ -73,7 +71,7 @@ def residual_plot(analysis: Analysis, shown: tuple[str, ...], unit: str = "MFI")
     layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)]
     largest = 1e-6 * float(np.abs(samples.values).max())  # so that rounding errors do not fill the plot
     for model in reversed(shown):
-        residuals, pen = samples.residuals(result_of(analysis, model).fitted), MODEL_PENS[model]
+        residuals, pen = samples.residuals(analysis.result(model).fitted), MODEL_PENS[model]
         layers.append(Curve(model, samples.days, residuals, pen._replace(width=1.2)))
         layers.append(
             Points("", samples.days, residuals, pen.colour, size=7.0 if len(samples) <= CROWD else 3.5)

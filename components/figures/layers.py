@@ -8,7 +8,7 @@ import numpy as np
 from components.figures.plot import Axis, Curve, Layer, Marker, Panel, Points, Ribbon, axis_around
 from components.figures.style import CUTOFF_PEN, GREY, INK
 from components.wording.numbers import number
-from models import ABOVE, BELOW, MEASURED, Analysis, Floats, Series
+from models import ABOVE, BELOW, MEASURED, Floats, Series
 
 DAYS_TITLE = "Days after transplant"
 CROWD = 100  # more samples than this are drawn small
@@ -39,14 +39,6 @@ def curve_days(samples: Series, spans: Sequence[tuple[float, float]] = ()) -> Fl
     by_sample = np.interp(np.linspace(0, days.size - 1, min(8 * days.size, 800)), np.arange(days.size), days)
     even = [np.linspace(days[0], days[-1], 160), *(np.linspace(*span, 60) for span in spans)]
     return np.unique(np.clip(np.concatenate([by_sample, *even]), days[0], days[-1]))
-
-
-def model_curve(analysis: Analysis, model: str, days: Floats) -> Floats:
-    """The best fit of Mn or the smoothed curve of MnS, never below what the assay can read."""
-    if model in analysis.fits:
-        return np.maximum(analysis.fits[model].predict(days), analysis.series.lowest_possible)
-    band = analysis.assessments[model].band
-    return np.interp(days, band.days, band.median)
 
 
 def day_axis(days: Floats) -> Axis:

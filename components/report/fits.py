@@ -72,12 +72,8 @@ def add_key_figures(sheets: Sheets, figures: Sequence[KeyFigure]) -> None:
 
 def _choices(analysis: Analysis, unit: str) -> str:
     series, settings = analysis.series, analysis.settings
-    samples = zip(series.days.tolist(), series.values.tolist(), strict=True)
-    left_out = [
-        on_day(sample_at(series, index), unit)
-        for index, each in enumerate(samples)
-        if each in settings.left_out
-    ]
+    omitted = series.select(series.among(settings.left_out))
+    left_out = [on_day(sample_at(omitted, index), unit) for index in range(len(omitted))]
     by_hand = settings.first_day is not None or settings.last_day is not None
     how = "set by hand" if by_hand else "from the first sample" if settings.start == "first" else "automatic"
     days = "days {} to {}".format(*map(numbers.day, analysis.window)) if analysis.window else "empty"

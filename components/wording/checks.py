@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from components.wording import numbers
-from components.wording.comparison import strays
 from components.wording.terms import CLEAR_CHANGE
 from components.wording.verdicts import DOUBTS, VERDICTS
 from models import Analysis, Assessment, Series, Verdict
@@ -49,7 +48,7 @@ def checks(analysis: Analysis, model: str) -> list[Check]:
         settled,
         _support(analysis, assessment),
         _prediction(assessment),
-        _agreement(strays(analysis)),
+        _agreement(analysis.strays),
     ]
     if model in analysis.fits:
         all_well = "Its rates and any wave are within what these sampling days can show."

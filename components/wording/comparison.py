@@ -1,21 +1,9 @@
 """The models side by side, and why one is recommended."""
 
 from components.wording import numbers
-from models import CLOSE_ODDS, Analysis, Assessment, Fit, Recommendation, Series
+from models import CLOSE_ODDS, Analysis, Assessment, Recommendation
 
 SHAPES = {"1": "one smooth fall", "2": "two phases or a wave", "3": "three phases, or a fall and a wave"}
-
-
-def result_of(analysis: Analysis, model: str) -> Fit | Assessment:
-    """What the drawn curve comes from."""
-    return analysis.fits.get(model) or analysis.assessments[model]
-
-
-def strays(analysis: Analysis) -> Series:
-    """By the recommended model, whichever is drawn: a poor model would blame good samples for its misfit."""
-    if not analysis.recommendation:
-        return Series.of([], [])
-    return analysis.samples.select(analysis.assessments[analysis.recommendation.model].strays)
 
 
 def describe(model: str) -> str:

@@ -1,7 +1,6 @@
 """A model's equation with its numbers, and the quantities that follow from it."""
 
 from components.wording import numbers
-from components.wording.comparison import result_of
 from components.wording.summary import estimate_in_words
 from models import Analysis
 
@@ -24,7 +23,7 @@ def signed(value: float) -> str:
 
 def parameter_table(analysis: Analysis, model: str, unit: str = "MFI") -> list[dict[str, str]]:
     """The drawn curve's own numbers, beside what the samples say of each."""
-    assessment, curve, fit = analysis.assessments[model], result_of(analysis, model), analysis.fits.get(model)
+    assessment, curve, fit = analysis.assessments[model], analysis.result(model), analysis.fits.get(model)
     order = assessment.order
     units = [unit + PER_DAY[order], *("1" + PER_DAY[power] for power in range(order, 0, -1))]
     rows = [
@@ -56,7 +55,7 @@ def parameter_table(analysis: Analysis, model: str, unit: str = "MFI") -> list[d
 def solution_in_words(analysis: Analysis, model: str, unit: str = "MFI") -> str:
     """Where the curve starts, and for a best fit, the parts that it is made of."""
     primes = ("x", "x′", "x″", "x‴")
-    initial = enumerate(result_of(analysis, model).initial)
+    initial = enumerate(analysis.result(model).initial)
     state = [f"{primes[n]} = {numbers.number(value, 4)} {unit}{PER_DAY[n]}" for n, value in initial]
     text = f"On day {numbers.day(analysis.samples.days[0])}, {numbers.listed(state)}."
     if fit := analysis.fits.get(model):

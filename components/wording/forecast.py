@@ -1,23 +1,16 @@
 """A forecast as key figures, and how it fared against the samples that came later."""
 
-import numpy as np
-
 from components.wording import numbers
 from components.wording.summary import KeyFigure
 from components.wording.terms import TERMS
-from models import Estimate, Forecast, Series
-
-
-def expected(forecast: Forecast, day: float) -> Estimate:
-    at = np.searchsorted(forecast.days, day)
-    return Estimate(float(forecast.median[at]), float(forecast.low[at]), float(forecast.high[at]))
+from models import Forecast, Series
 
 
 def forecast_figures(
     known: Series, forecast: Forecast, day: int, cutoff: float, unit: str
 ) -> list[KeyFigure]:
     """`day` is one of the forecast's days."""
-    level = expected(forecast, day)
+    level = forecast.on(day)
     limit = numbers.number(cutoff, 6)
     return [
         KeyFigure(
@@ -53,7 +46,5 @@ def _crossing(known: Series, forecast: Forecast, cutoff: float) -> tuple[str, st
 
 def hindsight(forecast: Forecast, later: Series) -> str:
     """How many of the later samples within the forecast's days lie in its 95% range."""
-    later = later.select(later.days <= forecast.days[-1])
-    low, high = (np.interp(later.days, forecast.days, edge) for edge in (forecast.low, forecast.high))
-    inside = np.count_nonzero(later.residuals(np.clip(later.values, low, high)) == 0)
-    return f"Inside the 95% range: {inside:,} of {numbers.counted(len(later), 'later sample')}."
+    inside = forecast.covers(later)
+    return f"Inside the 95% range: {inside.sum():,} of {numbers.counted(inside.size, 'later sample')}."

@@ -76,10 +76,6 @@ class Assessment:
         return self.samples.nrmse(self.left_out.predicted)
 
     @property
-    def loo_predicted(self) -> Floats:
-        return self.left_out.predicted
-
-    @property
     def surprise(self) -> Floats:
         return self.left_out.surprise
 

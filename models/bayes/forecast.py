@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from ..series import Floats
+from ..series import Floats, Mask, Series
 from ..verdicts import Doubt
 from .assessment import Assessment
 from .estimates import MEDIAN_AND_INTERVAL, Estimate
@@ -39,6 +39,17 @@ class Forecast:
     levels: Floats  # (days, paths): x itself, without measurement noise
     measurements: Floats
     weights: Floats
+
+    def on(self, day: float) -> Estimate:
+        at = self._nearest(day)
+        return Estimate(float(self.median[at]), float(self.low[at]), float(self.high[at]))
+
+    def covers(self, later: Series) -> Mask:
+        """For each later sample within the horizon, whether it agrees with the 95% range."""
+        later = later.select(later.days <= self.days[-1])
+        low, high = (np.interp(later.days, self.days, edge) for edge in (self.low, self.high))
+        inside: Mask = later.residuals(np.clip(later.values, low, high)) == 0
+        return inside
 
     def chance_below(self, cutoff: float, day: float) -> float:
         """That a sample taken on this day reads below the cut-off."""

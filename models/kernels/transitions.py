@@ -34,16 +34,17 @@ def plan_steps(times: Floats) -> Steps:
     # differ only in their last bits.
     unit = float(gaps[gaps > 0].min()) if gaps.any() else 1.0
     multiples = np.round(gaps / unit * 2.0**40) / 2.0**40
+    grain = 2.0 ** math.floor(math.log2(LONGEST_SERIES_STEP / unit))
     known = {0.0: 0}
     parts = [(_FROM_SERIES, _FROM_SERIES)]
 
     def step(multiple: float) -> int:
         if multiple not in known:
-            if multiple * unit <= LONGEST_SERIES_STEP:
+            if multiple <= grain:
                 parts.append((_FROM_SERIES, _FROM_SERIES))
-            else:
-                power = 2.0 ** (math.ceil(math.log2(multiple)) - 1)
-                parts.append((step(power), step(multiple - power)))
+            else:  # off comes the odd remainder, since other gaps share what is left; then powers of two
+                part = multiple % grain or 2.0 ** (math.ceil(math.log2(multiple)) - 1)
+                parts.append((step(part), step(multiple - part)))
             known[multiple] = len(parts) - 1
         return known[multiple]
 

@@ -10,7 +10,7 @@ from components.cohort.study import Study
 from components.figures.cohort.sheet import Sheet, Tile, narrow
 from components.figures.fit import fit_plot, proposed_boxes
 from components.figures.insets import LABELS_LEFT
-from components.figures.layers import curve_days, model_curve, sample_points, value_axis
+from components.figures.layers import curve_days, sample_points, value_axis
 from components.figures.plot import Curve, Inset, Layer, Panel, Plot, ZoomBox, axis_around
 from components.figures.style import MODEL_PENS
 from data import SeriesKey
@@ -71,7 +71,7 @@ def small_plot(summary: Summary) -> Plot:
     samples, pen = analysis.samples, MODEL_PENS[model]._replace(width=1.8)
     if model in analysis.fits:
         days = curve_days(samples)
-        curve = Curve("", days, model_curve(analysis, model, days), pen)
+        curve = Curve("", days, analysis.curve(model, days), pen)
     else:
         curve = Curve("", samples.days, np.asarray(summary.recommended_curve), pen)
     points = [replace(each, name="", size=0.65 * each.size) for each in sample_points(samples, "")]

@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from components import escaping
-from components.chart import show_plot
 from components.cohort import tables
 from components.cohort.study import Study
+from components.dashboard.chart import show_plot
 from components.dashboard.controls import bound
 from components.dashboard.navigation import go_to
 from components.figures.cohort.series import fits_sheet, shown_model, small_plot, typical_series

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import escaping
-from components.chart import show_plot
+from components.dashboard.chart import show_plot
 from components.figures.cohort.sheet import Sheet
 
 

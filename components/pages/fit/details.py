@@ -6,15 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from components import escaping, spreadsheets
-from components.chart import show_plot
+from components.dashboard.chart import show_plot
 from components.dashboard.display import escaped, glossary, offer_csv, show_open_tab, show_table
 from components.figures.fit import residual_plot
-from components.figures.layers import model_curve
 from components.pages.fit import next_steps
 from components.pages.fit.forecast import show_forecast
 from components.wording import equation
 from components.wording.checks import checks
-from components.wording.comparison import comparison_table, result_of
+from components.wording.comparison import comparison_table
 from components.wording.next_steps import joined
 from components.wording.samples import LIMIT_WORDS
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
@@ -79,7 +78,7 @@ def _show_residuals(analysis: Analysis, shown: tuple[str, ...], unit: str) -> No
 def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
     for model in shown:
         system_noise = model not in analysis.fits
-        formula = equation.latex(list(result_of(analysis, model).theta), system_noise=system_noise)
+        formula = equation.latex(list(analysis.result(model).theta), system_noise=system_noise)
         st.latex(rf"\text{{{model}:}}\quad {formula}", width="content")
         drift = " and η is the random drift" if system_noise else ""
         solution = equation.solution_in_words(analysis, model, unit)
@@ -99,7 +98,7 @@ def _show_samples(workspace: Workspace, analysis: Analysis) -> None:
         {"day": series.days, "value": series.values, "limit": limits, "fitted": analysis.used}
     )
     for model in analysis.assessments:
-        table.loc[analysis.used, model] = model_curve(analysis, model, analysis.samples.days)
+        table.loc[analysis.used, model] = analysis.curve(model, analysis.samples.days)
     digits = "%.0f" if abs(series.values).max() >= 1000 else "%.4g"
     columns = {model: st.column_config.NumberColumn(format=digits) for model in analysis.assessments}
     labels = {"day": "Day", "value": dataset.unit, "limit": "Limit", "fitted": "Fitted"}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import streamlit as st
 
-from components.chart import show_plot
+from components.dashboard.chart import show_plot
 from components.dashboard.controls import bound
 from components.dashboard.display import show_key_figures
 from components.figures.forecast import forecast_plot

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import escaping
-from components.chart import show_plot
 from components.dashboard import sidebar
+from components.dashboard.chart import show_plot
 from components.dashboard.controls import bound
 from components.dashboard.display import SYNTHETIC_BADGE, show_key_figures
 from components.dashboard.saving import keep_mark_current
@@ -12,7 +12,7 @@ from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, next_steps, settings
 from components.wording import numbers
 from components.wording.checks import strays_in_words
-from components.wording.comparison import reason, strays
+from components.wording.comparison import reason
 from components.wording.summary import headline, key_figures
 from components.wording.terms import MODEL_CHOICES, TERMS
 from components.wording.verdicts import VERDICTS
@@ -118,7 +118,7 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ..
 
 
 def _show_strays(workspace: Workspace, analysis: Analysis) -> None:
-    if not len(found := strays(analysis)):
+    if not len(found := analysis.strays):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(escaping.markdown(strays_in_words(found)), help=TERMS["Stray"], width="content")

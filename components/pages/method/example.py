@@ -8,7 +8,7 @@ import streamlit as st
 import data
 import models
 from components import escaping
-from components.chart import show_plot
+from components.dashboard.chart import show_plot
 from components.dashboard.display import show_key_figures
 from components.figures.fit import fit_plot
 from components.figures.layers import SYNTHETIC

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 import models
-from components.chart import show_plot
+from components.dashboard.chart import show_plot
 from components.figures.layers import SYNTHETIC
 from components.figures.plot import Axis, Curve, Panel, Plot
 from components.figures.style import GUIDE_PEN, MODEL_PENS

@@ -6,12 +6,12 @@ import streamlit as st
 
 import models
 from components import escaping
-from components.chart import show_plot
 from components.clinic import wording
 from components.clinic.record import Record
 from components.clinic.summary import summary
 from components.clinic.timeline import timeline_plot
 from components.dashboard import sidebar
+from components.dashboard.chart import show_plot
 from components.dashboard.controls import bound
 from components.dashboard.display import (
     SYNTHETIC_BADGE,
