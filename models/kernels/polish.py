@@ -8,7 +8,7 @@ from .projection import Target, project
 
 _NUDGE = 1e-7  # for the derivatives, which ride along as extra lanes
 _MOST_ROUNDS = 200
-_LEADER_TOLERANCE = 1e-12  # relative gain at which the best start has converged
+_LEADER_TOLERANCE = 1e-14  # relative gain at which the best start has converged
 _FOLLOWER_TOLERANCE = 1e-5
 _PATIENCE = 60.0  # another start stops when this many times its expected gain would not catch the best
 
