@@ -85,7 +85,7 @@ def test_from_a_wheel(site):
 def test_from_a_git_url(site):
     run("venv/bin/pip", "uninstall", "--yes", "dsafit", cwd=site)
     run("venv/bin/pip", "install", f"git+{(site / 'source').as_uri()}", cwd=site)
-    # The other way round: the two import the kernels under different names, and share their compiled code.
+    # The other way round: the two import the kernels under different names, and must not mix up their caches.
     check_the_library(site)
     check_the_command(site)
     check_the_dashboard(site)

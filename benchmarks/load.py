@@ -5,11 +5,12 @@ It starts its own server, makes a fixed number of clicks, and stops after MOST_S
 
 import argparse
 import asyncio
+import os
 import random
 import shutil
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
@@ -21,7 +22,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from components.workers import IDLE_SECONDS
 from data import demo_cohort
-from tests.support.servers import PROXY_SECRET, Server, free_port, running_sealed
+from tests.support.servers import PROXY_SECRET, Server, free_port, running, running_sealed
 
 USERS, LONE_CLICKS = 10, 40
 MOST_SECONDS = 900
@@ -144,14 +145,17 @@ async def measure(trial: Trial, arguments: argparse.Namespace) -> None:
     async with AsyncExitStack() as stack:
         researcher, *others = [await stack.enter_async_context(trial.user(f"user{n}")) for n in range(USERS)]
         await start_cohort(researcher, arguments.series)
-        crowd = await asyncio.gather(
-            *(click_around(page, arguments.clicks, arguments.pause, seed) for seed, page in enumerate(others))
-        )
+        for pause in arguments.pauses:
+            users = (
+                click_around(page, arguments.clicks, pause, hash((n, pause))) for n, page in enumerate(others)
+            )
+            crowd = await asyncio.gather(*users)
+            print(f"With a mean pause of {pause:g} s")
+            print_times(lone, [time for times in crowd for time in times])
         progress = await researcher.get_by_test_id("stProgress").all_inner_texts()
     watcher.cancel()
     after = await trial.megabytes_once_freed()
 
-    print_times(lone, [time for times in crowd for time in times])
     print(f"The cohort at the last click: {progress or 'already finished, so ask for more --series'}")
     print(f"Memory, MB: {before:.0f} before, {trial.peak_megabytes:.0f} at the peak, {after:.0f} after")
 
@@ -165,21 +169,32 @@ def print_times(lone: list[tuple[str, float]], crowd: list[tuple[str, float]]) -
         print(f"{' and '.join(kinds):19} | {cells[0]} |  {cells[1]} | {ratio:.2f}")
 
 
+@contextmanager
+def chromium() -> Iterator[str]:
+    """Playwright would start it in a session of its own, where Linux ignores the workers' low priority."""
+    port, quiet = free_port(), ["gpu", "quic", "background-networking", "component-update", "sync"]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        command = [shutil.which("chromium"), "--headless", "--no-first-run", f"--user-data-dir={folder}"]
+        command += [f"--remote-debugging-port={port}", *(f"--disable-{name}" for name in quiet)]
+        with running(command + ["--no-sandbox"] * (os.geteuid() == 0), port, Path(folder) / "log"):
+            yield f"http://127.0.0.1:{port}"
+
+
 async def run(server: Server, arguments: argparse.Namespace) -> list[str]:
     async with asyncio.timeout(MOST_SECONDS), async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        )
-        trial = Trial(browser, server)
-        await measure(trial, arguments)
+        with chromium() as address:
+            trial = Trial(await playwright.chromium.connect_over_cdp(address), server)
+            await measure(trial, arguments)
     return trial.errors
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--series", type=int, default=3000, help="in the cohort; over 250")
-    parser.add_argument("--clicks", type=int, default=16, help="by each of the nine other users")
-    parser.add_argument("--pause", type=float, default=5, help="mean seconds between a user's clicks")
+    parser.add_argument("--clicks", type=int, default=6, help="by each of nine users, at each pace")
+    parser.add_argument(
+        "--pauses", type=float, nargs="+", default=[15, 5], help="mean seconds between clicks"
+    )
     arguments, port = parser.parse_args(), free_port()
     variables = {
         "DSAFIT_URL": f"http://localhost:{port}",
