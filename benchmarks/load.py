@@ -175,7 +175,11 @@ def chromium() -> Iterator[str]:
     port, quiet = free_port(), ["gpu", "quic", "background-networking", "component-update", "sync"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         command = [shutil.which("chromium"), "--headless", "--no-first-run", f"--user-data-dir={folder}"]
-        command += [f"--remote-debugging-port={port}", *(f"--disable-{name}" for name in quiet)]
+        command += [
+            f"--remote-debugging-port={port}",
+            *(f"--disable-{name}" for name in quiet),
+            "about:blank",
+        ]
         with running(command + ["--no-sandbox"] * (os.geteuid() == 0), port, Path(folder) / "log"):
             yield f"http://127.0.0.1:{port}"
 
