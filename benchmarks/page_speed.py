@@ -21,14 +21,22 @@ SCRIPTS = {"bare page": "benchmarks/bare_page.py", "dsafit": "app.py"}
 STARTS, ROUNDS = 3, 4
 CURVE = ".js-plotly-plot .scatterlayer path.js-line"
 
-# From the release of the mouse button to the frame after the one in which the curves have changed.
+# From the release of the mouse button to the end of the last frame that changes the visible curves.
 STOPWATCH = """curve => {
-    const drawn = () => [...document.querySelectorAll(curve)].map(line => line.getAttribute("d")).join();
-    const before = drawn();
+    const drawn = () => [...document.querySelectorAll(curve)]
+        .filter(line => !line.closest("[style*='visibility: hidden']"))
+        .map(line => line.getAttribute("d")).join();
     window.elapsed = new Promise(done => addEventListener("pointerup", () => {
         const start = performance.now();
-        const look = () => drawn() && drawn() != before
-            ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
+        let before = drawn(), painted;
+        const look = () => {
+            const now = drawn();
+            if (now && now != before) {
+                before = now;
+                setTimeout(() => painted = performance.now());
+            }
+            performance.now() > painted + 300 ? done(painted - start) : requestAnimationFrame(look);
+        };
         requestAnimationFrame(look);
     }, {once: true, capture: true}));
 }"""
@@ -39,7 +47,7 @@ def timed(page, action):
     page.evaluate(STOPWATCH, CURVE)
     action()
     milliseconds = page.evaluate("window.elapsed")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(200)
     page.locator('[data-test-script-state="notRunning"]').wait_for()
     return milliseconds
 

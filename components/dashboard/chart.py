@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -35,7 +34,7 @@ class _Finished(go.Figure):  # type: ignore[misc]
 def show_plot(
     plot: Plot,
     key: str,
-    height: int | Literal["stretch"] = 360,
+    height: int = 360,
     on_drag: Callable[[ZoomBox], None] | None = None,
 ) -> None:
     """A plot of the demo cohort is stamped as synthetic."""
@@ -49,9 +48,10 @@ def show_plot(
     if current_workspace().dataset.synthetic:
         plot = replace(plot, stamp=SYNTHETIC)
     st.plotly_chart(
-        _Finished(plotly_figure.figure(plot, selectable=on_drag is not None)),
+        _Finished(plotly_figure.figure(plot, height, selectable=on_drag is not None)),
         key=key,
         height=height,
+        theme=None,
         on_select=dragged if on_drag else "ignore",
         selection_mode="box",
         config=CONFIG,

@@ -1,8 +1,9 @@
 """What no theme option can say. A container's key is its class: key="events" is .st-key-events."""
 
-import re
-
 import streamlit as st
+
+from components.figures.plotly_figure import THEMED
+from components.figures.style import INK, PAPER
 
 _RULES = """
 [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
@@ -11,15 +12,15 @@ _RULES = """
 /* White text is legible on this blue in the dark theme too. */
 button[kind^="primary"]:enabled { background: #1F6FB5; }
 
-/* Charts as tall as the window allows, and blocks that keep their height so that the page does not jump. */
-.st-key-fills-window, div:has(> .st-key-fills-window) {
-    height: clamp(380px, min(100vh - 310px, 55vw), 760px) !important;
-    flex: none !important;
+/* Charts as tall as the window allows. That costs a second drawing, which usual laptops are spared. */
+@media not (715px <= height <= 850px) {
+    div.st-key-fit-chart { height: clamp(380px, min(100vh - 310px, 55vw), 760px); flex: none; }
 }
-.st-key-timeline, div:has(> .st-key-timeline) {
-    height: clamp(370px, min(100vh - 460px, 55vw), 620px) !important;
-    flex: none !important;
+@media (height > 850px) {
+    div.st-key-timeline-chart { height: clamp(370px, min(100vh - 460px, 55vw), 620px); flex: none; }
 }
+
+/* Blocks that keep their height, so that the page does not jump. */
 .st-key-fit-tab { min-height: 34rem; }
 .st-key-example-text { min-height: 6.2rem; }
 
@@ -57,16 +58,13 @@ def add_stylesheet() -> None:
 
 
 def _charts_follow_theme() -> str:
-    """Streamlit colours a chart once. When the system turned dark, its labels would be black on black."""
+    """In the browser, so that a chart already drawn follows when the system turns dark."""
+    papers = (st.get_option(f"theme.{theme}.backgroundColor") or "Canvas" for theme in ("light", "dark"))
     rules = [".js-plotly-plot .main-svg { background: none !important; }"]
-    for option in ("textColor", "backgroundColor"):
-        colours = [st.get_option(f"theme.{theme}.{option}") for theme in ("light", "dark")]
-        if not all(re.fullmatch(r"#[0-9a-fA-F]{6}", colour or "") for colour in colours):
-            continue  # a site's own theme
-        for paint in ("fill", "stroke"):
-            drawn = [f'[style*="{paint}: rgb{tuple(bytes.fromhex(colour[1:]))}"]' for colour in colours]
-            rules.append(
-                f".js-plotly-plot :is({', '.join(drawn)}):not(.hoverlayer *) "
-                f"{{ {paint}: light-dark({', '.join(colours)}) !important; }}"
-            )
+    for colour, themed in ((INK, "currentColor"), (PAPER, f"light-dark({', '.join(papers)})")):
+        drawn = tuple(bytes.fromhex(THEMED[colour][1:]))
+        rules += [
+            f'.js-plotly-plot [style*="{paint}: rgb{drawn}"] {{ {paint}: {themed} !important; }}'
+            for paint in ("fill", "stroke")
+        ]
     return "\n".join(rules)

@@ -1,6 +1,6 @@
 """A Plot as a Plotly figure. It is built as a plain dict, which is many times faster than graph objects."""
 
-import base64
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,15 +13,26 @@ from models import Floats
 
 Spec = dict[str, Any]
 
-# Streamlit's placeholders for the text and page colours, which the browser fills in from the current theme.
-THEMED = {INK: "#000037", PAPER: "#000038"}
+# As in a downloaded picture. On the page, the stylesheet swaps these two for the current theme's.
+THEMED = {INK: "#0E141B", PAPER: "#FFFFFF"}
 DAY_AND_VALUE = "Day %{x:,.5~g}: %{y:,.5~g}<extra>%{fullData.name}</extra>"
 SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-open"}
 
 
-def figure(plot: Plot, *, selectable: bool = False) -> Spec:
-    """With `selectable`, dragging draws a box."""
+def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
+    """With `selectable`, dragging draws a box.
+
+    Streamlit draws a figure, measures the room for it, and gives it to Plotly again. The second drawing is
+    skipped only if the size was right, the data are plain lists with a revision, and there is no template.
+    """
     layout: Spec = {
+        "autosize": True,
+        "width": None,  # if it is absent, Streamlit hides the first drawing
+        "height": height,
+        "datarevision": 0,
+        "font": {"family": '"Source Sans", sans-serif', "color": THEMED[INK]},
+        "hoverlabel": {"bgcolor": THEMED[PAPER], "bordercolor": GREY, "font": {"color": THEMED[INK]}},
+        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GREY, "activecolor": GREY},
         "margin": {"l": _left_margin(plot.main.y), "r": 12, "t": 32, "b": 50, "pad": 0},
         "legend": {
             "orientation": "h",
@@ -34,7 +45,7 @@ def figure(plot: Plot, *, selectable: bool = False) -> Spec:
             "itemclick": False,
             "itemdoubleclick": False,
             "itemwidth": 30,
-            "font": {"size": 13, "color": THEMED[INK]},
+            "font": {"size": 13},
         },
         "showlegend": True,
         "hovermode": "closest",
@@ -45,7 +56,7 @@ def figure(plot: Plot, *, selectable: bool = False) -> Spec:
     }
     if plot.stamp:
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yanchor": "top", "yshift": -26}
-        text = {"text": escaping.plotly(plot.stamp), "font": {"size": 12, "color": THEMED[INK]}}
+        text = {"text": escaping.plotly(plot.stamp), "font": {"size": 12}}
         layout["annotations"].append(corner | text | {"showarrow": False, "opacity": 0.7})
     traces = []
     for index, panel in enumerate(panels(plot)):
@@ -81,11 +92,11 @@ def _axis(axis: Axis, domain: tuple[float, float], anchor: str, most_ticks: int)
         "title": {
             "text": escaping.plotly(axis.title),
             "standoff": 8,
-            "font": {"size": 13, "color": THEMED[INK]},
+            "font": {"size": 13},
         },
         "tickvals": list(ticks),
         "ticktext": [escaping.plotly(label) for label in ticks.values()],
-        "tickfont": {"size": 11 if in_inset else 12, "color": THEMED[INK]},
+        "tickfont": {"size": 11 if in_inset else 12},
         "ticks": "outside",
         "ticklen": 3 if in_inset else 5,
         "tickcolor": GREY,
@@ -107,26 +118,22 @@ def _left_margin(axis: Axis) -> int:
 
 
 def _trace(layer: Layer, panel: Panel) -> Spec:
-    def heights(values: Floats) -> Spec:
-        # Plotly leaves out what a log axis cannot show, which would tear a band open.
-        return _array(np.maximum(values, panel.y.value(-1)) if panel.y.log else values)
-
     match layer:
         case Curve(pen=pen):
             dash = ",".join(f"{length}px" for length in pen.dashes) or "solid"
             line = {"color": THEMED.get(pen.colour, pen.colour), "width": pen.width, "dash": dash}
             return {
                 "mode": "lines",
-                "x": _array(layer.x),
-                "y": heights(layer.y),
+                "x": _along(panel.x, layer.x),
+                "y": _along(panel.y, layer.y),
                 "line": line,
                 "hoverinfo": "skip",
             }
         case Ribbon():
             return {
                 "mode": "none",
-                "x": _array(np.concatenate([layer.x, layer.x[::-1]])),
-                "y": heights(np.concatenate([layer.low, layer.high[::-1]])),
+                "x": _along(panel.x, np.concatenate([layer.x, layer.x[::-1]])),
+                "y": _along(panel.y, np.concatenate([layer.low, layer.high[::-1]])),
                 "fill": "toself",
                 "fillcolor": "rgba({},{},{},{})".format(*bytes.fromhex(layer.colour[1:]), layer.opacity),
                 "hoverinfo": "skip",
@@ -138,8 +145,8 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
             width = 1.4 if layer.hollow or layer.marker == "ring" else 0.7 * (layer.size > 5)
             return {
                 "mode": "markers",
-                "x": _array(layer.x),
-                "y": _array(layer.y),
+                "x": layer.x.tolist(),
+                "y": layer.y.tolist(),
                 "marker": marker | {"line": {"color": edge, "width": width}},
                 "unselected": {"marker": {"opacity": 1}},
                 "text": [escaping.plotly(note) for note in layer.notes],
@@ -147,8 +154,13 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
             }
 
 
-def _array(values: Floats) -> Spec:
-    return {"dtype": "f8", "bdata": base64.b64encode(values.astype("<f8").tobytes()).decode()}
+def _along(axis: Axis, values: Floats) -> list[float]:
+    """A line's coordinates, without the digits that no screen could show."""
+    if axis.log:  # Plotly leaves out what it cannot show, which would tear a band open
+        values = np.maximum(values, axis.value(-1))
+    finest = axis.value(-1) if axis.log else axis.high - axis.low
+    rounded: list[float] = values.round(4 - math.floor(math.log10(finest))).tolist()
+    return rounded
 
 
 def _shapes(inset: Inset) -> Iterator[Spec]:

@@ -75,9 +75,37 @@ def test_it_opens_on_a_synthetic_patient_with_the_whole_chart_in_view(page, sett
     expect(chart(page)).to_be_in_viewport(ratio=1)
     expect(chart(page).get_by_text("Synthetic data")).to_be_visible()
     assert chart(page).bounding_box()["height"] > 400
-    # Samples take the theme's text colour, through a placeholder that Streamlit fills in.
-    text_colour = page.get_by_role("heading").first.evaluate("heading => getComputedStyle(heading).color")
-    expect(chart(page).locator(".xy .point").last).to_have_css("fill", text_colour)
+
+
+def test_the_chart_follows_the_theme_and_the_window(page, settle):
+    sample = chart(page).locator(".xy .point").last
+    for scheme, ink, paper in (
+        ("dark", "rgb(228, 233, 239)", "rgb(18, 23, 30)"),
+        ("light", "rgb(14, 20, 27)", "rgb(255, 255, 255)"),
+    ):
+        page.emulate_media(color_scheme=scheme)
+        expect(page.get_by_role("heading").first).to_have_css("color", ink)
+        expect(sample).to_have_css("fill", ink)
+        expect(sample).to_have_css("stroke", paper)
+    for height, drawn in ((1000, "690"), (650, "380")):
+        page.set_viewport_size({"width": 1600, "height": height})
+        expect(chart(page).locator(".main-svg").first).to_have_attribute("height", drawn)
+
+
+def test_a_changed_chart_is_drawn_once_and_the_open_tab_follows_it(page, settle):
+    page.get_by_role("tab", name="Can I trust this fit?").click()
+    settle()
+    page.evaluate("""() => {
+        window.drawings = 0;
+        const isAxis = ({target}) => target.matches(".st-key-fit-chart .xy .xlines-above");
+        new MutationObserver(changes => window.drawings += changes.some(isAxis))
+            .observe(document.body, {subtree: true, attributeFilter: ["d"]});
+    }""")
+    page.get_by_role("radio", name="Order 1").click()
+    expect(page.get_by_text("Check of M1")).to_be_visible()
+    expect(legend(page)).to_contain_text("M1")
+    settle()
+    assert page.evaluate("window.drawings") == 1
 
 
 def test_zoom_boxes_are_added_edited_removed_and_kept_for_their_series(page, settle):

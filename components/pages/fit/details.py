@@ -11,6 +11,7 @@ from components.dashboard.display import escaped, glossary, offer_csv, show_open
 from components.figures.fit import residual_plot
 from components.pages.fit import next_steps
 from components.pages.fit.forecast import show_forecast
+from components.pages.fit.shown import leading_model, shown_models
 from components.wording import equation
 from components.wording.checks import checks
 from components.wording.comparison import comparison_table
@@ -21,11 +22,20 @@ from components.workspace import Workspace
 from models import Analysis
 
 TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "Equation", "Samples"]
+FRAGMENT = "fit-details"
 
 
-@st.fragment
-def show_details(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...], leading: str) -> None:
-    unit = workspace.dataset.unit
+def follows_the_toolbar() -> bool:
+    """Whether the open tab must be redrawn with the chart. The first shows every model, and need not."""
+    return bool(st.session_state.get("fit-tab", TABS[0]) != TABS[0])
+
+
+@st.fragment(key=FRAGMENT)
+def show_details(workspace: Workspace) -> None:
+    analysis, unit = workspace.analysis(workspace.view.series), workspace.dataset.unit
+    shown = shown_models(analysis, workspace.view)
+    if not (leading := leading_model(analysis, shown)):
+        return
     contents: tuple[Callable[[], None], ...] = (
         lambda: _show_comparison(workspace, analysis),
         lambda: _show_checks(analysis, leading),

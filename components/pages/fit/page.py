@@ -10,16 +10,18 @@ from components.dashboard.display import SYNTHETIC_BADGE, show_key_figures
 from components.dashboard.saving import keep_mark_current
 from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, next_steps, settings
+from components.pages.fit.shown import leading_model, shown_models
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import reason
 from components.wording.summary import headline, key_figures
 from components.wording.terms import MODEL_CHOICES, TERMS
 from components.wording.verdicts import VERDICTS
-from components.workspace import View, Workspace, current_workspace
+from components.workspace import Workspace, current_workspace
 from models import Analysis, Verdict
 
 MOST_STRAY_BUTTONS = 3
+SERIES_FRAGMENT = "fit-series"
 
 
 def show_fit() -> None:
@@ -29,25 +31,16 @@ def show_fit() -> None:
     settings.show_settings(workspace, workspace.analysis(workspace.view.series))
     sidebar.choose_cutoff(workspace)
     _show_series(workspace)
+    details.show_details(workspace)
 
 
-def shown_models(analysis: Analysis, view: View) -> tuple[str, ...]:
-    """The models to draw: those chosen if the series can carry them, else the one recommended."""
-    if not analysis.recommendation:
-        return ()
-    orders = {"recommended": [], "all": list(analysis.fits)}.get(view.model, [view.model])
-    chosen = [order + "S" * view.system_noise for order in orders]
-    return tuple(name for name in chosen if name in analysis.assessments) or (analysis.recommendation.model,)
-
-
-@st.fragment
+@st.fragment(key=SERIES_FRAGMENT)
 def _show_series(workspace: Workspace) -> None:
     keep_mark_current(workspace)
     view, unit = workspace.view, workspace.dataset.unit
     analysis = workspace.analysis(view.series)
     shown = shown_models(analysis, view)
-    # Among several curves, the figures and checks are those of the one with the most to say for it.
-    leading = _leading(analysis, shown)
+    leading = leading_model(analysis, shown)
     # All the work comes before the first element, so that the browser gets them together and draws once.
     drawn = boxes.current_boxes(workspace, analysis)
     further = workspace.derived(next_steps.curves, next_steps.requested(workspace, analysis), drawn)
@@ -63,19 +56,10 @@ def _show_series(workspace: Workspace) -> None:
         show_key_figures(figures)
     with st.container(gap="xxsmall"):
         _show_toolbar(workspace, analysis, shown)
-        with st.container(key="fills-window", height=420, border=False):
-            show_plot(plot, "fit-chart", "stretch", boxes.adder(workspace, drawn))
+        show_plot(plot, "fit-chart", 458, boxes.adder(workspace, drawn))
         if view.log_axis and analysis.series.values.min() <= 0:
             st.caption("A log axis cannot show samples of zero or less. They are still fitted.")
         _show_strays(workspace, analysis)
-    if leading:
-        details.show_details(workspace, analysis, shown, leading)
-
-
-def _leading(analysis: Analysis, shown: tuple[str, ...]) -> str | None:
-    if analysis.recommendation and analysis.recommendation.model in shown:
-        return analysis.recommendation.model
-    return max(shown, key=lambda model: analysis.assessments[model].log_evidence, default=None)
 
 
 def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]) -> str:
@@ -88,7 +72,13 @@ def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]
 
 
 def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[str, ...]) -> None:
-    view, change = workspace.view, workspace.change_view
+    view = workspace.view
+
+    def change(**changes: object) -> None:
+        workspace.change_view(**changes)
+        if details.follows_the_toolbar():
+            st.rerun([SERIES_FRAGMENT, details.FRAGMENT])
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.segmented_control(
             "Model",

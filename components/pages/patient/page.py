@@ -113,8 +113,7 @@ def _show_timeline(workspace: Workspace, record: Record) -> None:
         plot = timeline_plot(
             record, by_class=view.by_class, by_date=by_date, log=view.log_axis, last_day=last_day
         )
-        with st.container(key="timeline", height=380, border=False):
-            show_plot(plot, "timeline-chart", "stretch")
+        show_plot(plot, "timeline-chart", 370)
         if note := wording.timeline_note(record, by_class=view.by_class):
             st.caption(escaping.markdown(note))
 

@@ -63,7 +63,7 @@ def test_plotly_accepts_the_figures_that_the_page_sends_unchecked(log):
         forecast_plot(analysis(), analysis().forecast(7), series.select(DAYS > 50), unit, log, 1000),
     ]
     for plot in plots:
-        assert "&lt;b&gt;" in go.Figure(figure(plot, selectable=True)).layout.yaxis.title.text
+        assert "&lt;b&gt;" in go.Figure(figure(plot, 400, selectable=True)).layout.yaxis.title.text
 
 
 def test_no_two_models_differ_by_colour_alone():
