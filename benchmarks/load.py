@@ -96,15 +96,16 @@ class Trial:
 
 async def click_around(page: Page, clicks: int, pause: float, seed: int) -> list[tuple[str, float]]:
     """Switch order and patient by turns. Pauses are exponential with mean `pause`, as for separate people."""
+    # By CSS, since Playwright's searches by text or role cost the browser as much as the click itself.
     chance, times = random.Random(seed), []
-    patients, orders = cycle(chance.sample(PATIENTS, len(PATIENTS))), cycle("123")
+    patients, orders = cycle(chance.sample(PATIENTS, len(PATIENTS))), cycle([1, 2, 3])
     for click in range(clicks):
         await asyncio.sleep(0.3 + min(chance.expovariate(1 / pause), 4 * pause))
         if click % 2 == 0:
             await page.evaluate(START_STOPWATCH)
-            await page.get_by_text(f"Order {next(orders)}", exact=True).first.click()
+            await page.locator(".st-key-model [role=radio]").nth(next(orders)).click()
         else:
-            box = page.get_by_role("combobox", name="Patient")
+            box = page.locator("input[aria-label=Patient]")
             await box.click()
             await box.fill(next(patients))
             await page.evaluate(START_STOPWATCH)

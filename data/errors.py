@@ -7,6 +7,10 @@ from dataclasses import dataclass
 class InputError(ValueError):
     """The input cannot be read. The message names the cause and is fit to show to the user."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can leave a worker process: pickle would call a subclass with the message alone."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class NoSamples(InputError):
     """Nothing is wrong with the files, but they hold no samples."""

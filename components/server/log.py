@@ -22,6 +22,12 @@ def report_error(error: BaseException, user: str | None) -> str:
     return reference
 
 
+def apology(error: BaseException, user: str | None) -> str:
+    """Log an error, and return what to tell the user."""
+    reference = report_error(error, user)
+    return f"Something went wrong. If it happens again, quote reference {reference} to your administrator."
+
+
 def start_log(*, debug: bool) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))

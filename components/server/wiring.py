@@ -15,10 +15,10 @@ from starlette.middleware import Middleware
 from streamlit.runtime import Runtime
 from streamlit.web.server.server_util import get_url
 
-from components.server.downloads import name_downloads_by_owner
+from components.server.downloads import adjust_downloads
 from components.server.guard import Guard
 from components.server.housekeeping import WaitForImports, free_what_users_left, preload
-from components.server.log import report_error, start_log
+from components.server.log import apology, start_log
 from components.server.settings import read_settings
 from components.server.sign_in.gate import Gate, identity_source
 from components.server.users import current_user, open_pool
@@ -55,7 +55,7 @@ def server_options() -> dict[str, Any]:
 def _adjust_streamlit() -> None:
     MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB pass through the disk
     asyncio.base_events._set_nodelay = _send_without_delay  # type: ignore[attr-defined]
-    name_downloads_by_owner()
+    adjust_downloads()
 
 
 def _send_without_delay(link: socket.socket) -> None:
@@ -71,6 +71,5 @@ def _announce(url: str) -> None:
 
 
 def _show_error(error: Exception) -> bool:
-    reference = report_error(error, current_user())
-    st.error(f"Something went wrong. If it happens again, quote reference {reference} to your administrator.")
+    st.error(apology(error, current_user()))
     return True

@@ -138,5 +138,7 @@ def give_way_to_the_server() -> None:
     """Make this process the last to get a core, and the first to be killed when memory runs out."""
     with suppress(AttributeError):  # Windows has no niceness
         os.nice(10)
+    with suppress(AttributeError, OSError):  # on Linux, any other process may then interrupt it at once
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     with suppress(OSError):  # only Linux has the file
         Path("/proc/self/oom_score_adj").write_text("1000")

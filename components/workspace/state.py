@@ -13,6 +13,7 @@ from components.clinic.record import Levels, Record, patient_record
 from components.figures.plot import ZoomBox
 from components.workspace.choices import View, Work, customised, renamed
 from components.workspace.memo import Memo, fingerprint
+from components.workspace.reading import read_files
 from data import SeriesKey
 
 Result = TypeVar("Result")
@@ -32,14 +33,18 @@ class Workspace:
         self._analyses = Memo(64)
         self._forecasts = Memo(12)  # each holds megabytes of simulated paths
         self._derived = Memo(128)
-        self._saved = Work()
+        self._kept: dict[type, Any] = {}
+        self._saved = self.work = Work()
         self.open(Work())
 
     def open(self, work: Work, view: View | None = None) -> None:
         """Replace everything; or raise `data.InputError` and change nothing."""
-        self.dataset = data.read(list(work.sources), work.options) if work.sources else data.demo_cohort()
+        self.dataset = read_files(work.sources, work.options) if work.sources else data.demo_cohort()
         if work.synthetic:
             self.dataset = replace(self.dataset, synthetic=True)
+        if not {source.name for source in work.sources} & {source.name for source in self.sources}:
+            for results in (self._analyses, self._forecasts, self._kept):
+                results.clear()  # they hold samples from the files that have gone
         self.work = work
         self._hidden: Hidden | None = None
         self._derived.clear()  # or it would keep the last dataset alive
@@ -131,6 +136,13 @@ class Workspace:
 
     def forecast(self, analysis: models.Analysis, horizon_days: int) -> models.Forecast:
         return self._forecasts.get((analysis, horizon_days), lambda: analysis.forecast(horizon_days))
+
+    def kept(self, kind: type[Result]) -> Result:
+        """The one `kind()` that belongs to these files, such as their cohort run."""
+        if kind not in self._kept:
+            self._kept[kind] = kind()
+        result: Result = self._kept[kind]
+        return result
 
     def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(*arguments)`, computed once. It must be pure; an Analysis counts by identity."""

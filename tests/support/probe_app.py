@@ -31,6 +31,8 @@ def main():
         st.text(f"in memory={[str(item) for item in gc.get_objects() if isinstance(item, Held)]}")
     if wish == "worker":
         st.text(f"niceness={shared_executor().submit(os.nice, 0).result() - os.nice(0)}")
+    if wish == "bad-download":
+        st.download_button("fails", lambda: float(held))
     if wish == "fail":
         warnings.warn(f"cannot read {held}", stacklevel=1)
         logging.getLogger("some.library").warning("cannot read %s", held)

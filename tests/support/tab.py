@@ -36,11 +36,14 @@ class Tab:
     def download_paths(self):
         """Those of the probe page's two buttons: one made at once and one made on a click."""
         now, on_click = self.shown("download_button")
-        wish = {"session_id": self.session_id, "deferred_file": {"file_id": on_click.deferred_file_id}}
+        return now.url, self.click_download(on_click).deferred_file.url
+
+    def click_download(self, button):
+        wish = {"session_id": self.session_id, "deferred_file": {"file_id": button.deferred_file_id}}
         self.link.send(BackMsg(backend_operation_request=wish).SerializeToString())
         while not (message := self.receive()).HasField("backend_operation_response"):
             pass
-        return now.url, message.backend_operation_response.deferred_file.url
+        return message.backend_operation_response
 
 
 @contextmanager

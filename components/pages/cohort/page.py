@@ -25,7 +25,7 @@ TABS = {
 def show_page() -> None:
     workspace = current_workspace()
     settings.show_settings(workspace)
-    run: CohortRun = st.session_state.setdefault("cohort-run", CohortRun())
+    run = workspace.kept(CohortRun)
     run.follow(workspace.dataset, workspace.work.settings)
     run.advance(shared_executor())
     study = run.study(workspace.view.falls_only)
@@ -49,7 +49,7 @@ def show_page() -> None:
         series.show_left_out(workspace, study)
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=1.0)
 def _show_progress(run: CohortRun) -> None:
     if not (run.job and run.job.running):
         st.rerun()

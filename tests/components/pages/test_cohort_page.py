@@ -37,11 +37,11 @@ def finished(run):
 
 
 def opened(workspace):
-    run = CohortRun()
+    run = workspace.kept(CohortRun)
     run.follow(workspace.dataset, workspace.work.settings)
     finished(run)
     page = AppTest.from_function(script, default_timeout=120)
-    page.session_state["workspace"], page.session_state["cohort-run"] = workspace, run
+    page.session_state["workspace"] = workspace
     return page
 
 
@@ -105,7 +105,7 @@ def test_a_choice_for_every_series_is_each_series_own_setting(calls):
     assert not page.sidebar.selectbox[1].set_value("proportional").run().exception
     assert {workspace.settings(key).noise for key in workspace.dataset.series} == {"proportional"}
     assert workspace.settings(("001", "A2")).last_day == 60
-    study = finished(page.session_state["cohort-run"])
+    study = finished(workspace.kept(CohortRun))
     assert {summary.analysis.noise for summary in study.included.values()} == {"proportional"}
 
 

@@ -71,6 +71,15 @@ def test_an_error_shows_a_reference_and_logs_its_place_but_no_data(proxied, ann)
     assert "Jane" not in proxied.log
 
 
+def test_a_download_that_fails_has_a_reference_too(proxied, ann):
+    with open_tab(proxied, ann) as tab:
+        tab.run("keep=Jane+Doe&wish=bad-download")
+        message = tab.click_download(tab.shown("download_button")[-1]).error_msg
+    reference = re.search(r"reference (\w+)", message)[1]
+    assert f"error reference={reference} user='ann'" in proxied.log
+    assert "Jane" not in message + proxied.log
+
+
 def test_data_and_downloads_are_freed_after_the_user_leaves(proxied, ann, bob):
     # The watcher connects first and stays, since another user's leaving makes Streamlit tidy up anyway.
     with open_tab(proxied, bob) as watcher, http_client(proxied, headers=ann) as client:

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from components.figures.plot import ZoomBox
@@ -28,6 +31,18 @@ def test_a_bad_file_loses_nothing(workspace):
     with pytest.raises(InputError):
         workspace.load([Source("empty.csv", b"")], ReadOptions())
     assert (workspace.work, workspace.view, workspace.dataset) == before
+
+
+def test_results_outlive_a_corrected_file_but_not_clearing(workspace):
+    class Run:
+        pass
+
+    results = [weakref.ref(each) for each in (workspace.kept(Run), workspace.analysis(KEY))]
+    workspace.load([source(9000, 5000, 3100, 1900, 1400)], ReadOptions())
+    assert workspace.kept(Run) is results[0]()
+    workspace.show_demo()
+    gc.collect()
+    assert [result() for result in results] == [None, None]
 
 
 def test_an_analysis_is_made_once_for_each_set_of_samples_and_settings(workspace):
