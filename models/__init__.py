@@ -15,7 +15,7 @@ from .course.shapes import Shape, first_order_shape, second_order_shape, third_o
 from .course.totals import Totals, totals
 from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings
 from .verdicts import Doubt, Verdict
-from .window import MEANINGFUL_CHANGE
+from .window import MEANINGFUL_CHANGE, largest_fall
 
 __all__ = [
     "ABOVE",
@@ -56,6 +56,7 @@ __all__ = [
     "first_order_shape",
     "fit",
     "history",
+    "largest_fall",
     "outlook",
     "outlook_of",
     "second_order_shape",

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .kernels.projection import Target
-from .kernels.transitions import drift_matrices
 from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
 from .search import HIGHEST_ORDER, Optima, Search
 from .series import Floats, Noise, Series
@@ -149,11 +148,9 @@ class BestFits:
 def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima) -> Fit:
     """The best of the optima, taken from the region's clock and scale to days and the samples' units."""
     coordinates, pairs = optima.roots[0, :, None].copy(), optima.pairs[:1]
-    order = len(coordinates)
-    per_day = region.gap ** -np.arange(order + 1.0)
     level, departure = optima.coefficients[0] * samples.scale, optima.coefficients[1:] * samples.scale
-    theta = -drift_matrices(coordinates, pairs)[-1, :, 0] * per_day[:0:-1]
-    initial = departure * per_day[:-1]
+    theta = region.coefficients(coordinates, pairs)[:, 0]
+    initial = region.derivatives(departure)
     initial[0] += level
     roots = complex_roots(coordinates, pairs)[:, 0] / region.gap
     return Fit(

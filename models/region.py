@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .kernels.transitions import drift_matrices
 from .series import Floats, Integers
 
 # In units of the gap. Faster decays vanish between two samples, and faster waves only thread the points.
@@ -35,6 +36,16 @@ class Region:
 
     def times(self, days: Floats) -> Floats:
         return (days - self.first_day) / self.gap
+
+    def coefficients(self, coordinates: Floats, pairs: Integers) -> Floats:
+        """θ1…θn, (order, lanes), of the equation in days."""
+        powers = np.arange(len(coordinates), 0.0, -1)[:, None]
+        theta: Floats = drift_matrices(coordinates, pairs)[-1] / -(self.gap**powers)
+        return theta
+
+    def derivatives(self, states: Floats) -> Floats:
+        """x, x′, … along the last axis, from the region's clock to days."""
+        return states / self.gap ** np.arange(states.shape[-1])
 
     def bounds(self, order: int, pairs: Integers) -> tuple[Floats, Floats]:
         """The box, (len(pairs), order), of root coordinates. A frequency's sign is free."""

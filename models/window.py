@@ -39,6 +39,15 @@ def choose_window(series: Series, settings: Settings) -> Window:
     return Window(used, tuple(verdict for verdict, found in findings.items() if found))
 
 
+def largest_fall(samples: Series) -> tuple[int, int] | None:
+    """The places of the peak and of the later trough that lie furthest apart; None if nothing falls."""
+    falls = np.maximum.accumulate(samples.values) - samples.values
+    if not falls.any():
+        return None
+    trough = int(np.argmax(falls))
+    return int(np.argmax(samples.values[:trough])), trough
+
+
 def _end_of_dip(samples: Series) -> float:
     """The day of the first week's lowest sample that a real rise follows; with none, the first day."""
     days, values = samples.days, samples.values

@@ -6,6 +6,7 @@ from components.cohort.findings import p_value
 from components.cohort.grouping import GROUP
 from components.cohort.study import Groups, Study
 from components.wording import numbers
+from components.wording.terms import per_day, theta_unit
 from models.cohort import GROUP_LEVEL, QuantityComparison, RankTest
 
 BY_GENERATOR = "The group differences were put there by the generator, and say nothing about real patients."
@@ -23,7 +24,6 @@ _NAMES = {
     "time_to_halve": "Time to halve",
     "noise": "Noise",
 }
-_PER_DAY = ("", "day", "day²", "day³")
 
 
 def name_of(quantity: str) -> str:
@@ -31,9 +31,9 @@ def name_of(quantity: str) -> str:
 
 
 def unit_of(quantity: str, order: int, unit: str) -> str:
-    units = {f"theta{index}": f"per {_PER_DAY[order + 1 - index]}" for index in range(1, order + 1)}
-    units |= {"theta0": f"{unit} per {_PER_DAY[order]}", "dissipation_rate": "per day", "noise": "% of level"}
-    return (units | {"frequency": "radians a day", "settling_level": unit, "time_to_halve": "days"})[quantity]
+    units = {f"theta{index}": theta_unit(index, order, unit) for index in range(order + 1)}
+    units |= {"dissipation_rate": per_day(), "frequency": per_day("radians"), "noise": "% of level"}
+    return (units | {"settling_level": unit, "time_to_halve": "days"})[quantity]
 
 
 def title_of(quantity: str, order: int, unit: str) -> str:

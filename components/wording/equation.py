@@ -2,10 +2,10 @@
 
 from components.wording import numbers
 from components.wording.summary import estimate_in_words
+from components.wording.terms import per_day, theta_unit
 from models import Analysis
 
 SUBSCRIPTS = "₀₁₂₃₄"
-PER_DAY = ("", "/day", "/day²", "/day³", "/day⁴")
 DERIVATIVES = ("x", r"\frac{dx}{dt}", *(rf"\frac{{d^{n}x}}{{dt^{n}}}" for n in (2, 3, 4)))
 
 
@@ -25,20 +25,19 @@ def parameter_table(analysis: Analysis, model: str, unit: str = "MFI") -> list[d
     """The drawn curve's own numbers, beside what the samples say of each."""
     assessment, curve, fit = analysis.assessments[model], analysis.result(model), analysis.fits.get(model)
     order = assessment.order
-    units = [unit + PER_DAY[order], *("1" + PER_DAY[power] for power in range(order, 0, -1))]
     rows = [
-        (f"θ{SUBSCRIPTS[index]}", units[index], curve.theta[index], estimate)
+        (f"θ{SUBSCRIPTS[index]}", theta_unit(index, order, unit), curve.theta[index], estimate)
         for index, estimate in enumerate(assessment.theta_estimates)
     ]
     rows += [
         ("Settling level, θ₀/θ₁", unit, curve.settling_level, assessment.settling),
         ("Time to halve", "days", fit and fit.time_to_halve, assessment.time_to_halve),
-        ("Dissipation rate", "1/day", fit and fit.dissipation_rate, assessment.dissipation_rate),
+        ("Dissipation rate", per_day(), fit and fit.dissipation_rate, assessment.dissipation_rate),
     ]
     if order > 1:
         period = next((mode.period for mode in fit.modes if mode.period), None) if fit else None
         rows.append(("Period", "days", period, assessment.period))
-        rows.append(("Frequency", "radians/day", (fit and fit.frequency) or None, assessment.frequency))
+        rows.append(("Frequency", per_day("radians"), (fit and fit.frequency) or None, assessment.frequency))
     noise_unit = unit if analysis.noise == "constant" else "share of the level"
     rows.append((f"Measurement noise, {analysis.noise}", noise_unit, None, assessment.noise_size))
     return [
@@ -56,7 +55,7 @@ def solution_in_words(analysis: Analysis, model: str, unit: str = "MFI") -> str:
     """Where the curve starts, and for a best fit, the parts that it is made of."""
     primes = ("x", "x′", "x″", "x‴")
     initial = enumerate(analysis.result(model).initial)
-    state = [f"{primes[n]} = {numbers.number(value, 4)} {unit}{PER_DAY[n]}" for n, value in initial]
+    state = [f"{primes[n]} = {numbers.number(value, 4)} {per_day(unit, n)}" for n, value in initial]
     text = f"On day {numbers.day(analysis.samples.days[0])}, {numbers.listed(state)}."
     if fit := analysis.fits.get(model):
         parts = [

@@ -2,13 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from components.wording import numbers
 from components.wording.samples import on_day, reported, sample_at
 from components.wording.terms import SMOOTHED_NRMSE, TERMS
 from components.wording.verdicts import DOUBTS
-from models import Analysis, Assessment, Doubt, Estimate, Verdict
+from models import Analysis, Assessment, Doubt, Estimate, Verdict, largest_fall
 
 NOT_DETERMINED = "Not determined"
 
@@ -27,17 +25,16 @@ def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
         days = numbers.counted(samples.distinct_days, "day")
         latest = on_day(sample_at(analysis.series, -1), unit)
         return f"{antibody} has too few samples to fit: {days} in the window. The latest is {latest}."
-    if not np.ptp(samples.values):
+    if not samples.spread:
         first, last = map(numbers.day, samples.days[[0, -1]])
         level = reported(sample_at(samples, 0))
         return f"{antibody} stayed at {level} {unit} from day {first} to day {last}."
-    falls = np.maximum.accumulate(samples.values) - samples.values
+    fall = largest_fall(samples)
     start, latest = on_day(sample_at(samples, 0), unit), on_day(sample_at(samples, -1))
-    if Verdict.NO_FALL in analysis.verdicts or not falls.any():
+    if Verdict.NO_FALL in analysis.verdicts or fall is None:
         return f"{antibody} shows no clear fall: it went from {start} to {latest}."
 
-    trough = int(np.argmax(falls))
-    peak = int(np.argmax(samples.values[:trough]))
+    peak, trough = fall
     fell = f"{antibody} fell from {on_day(sample_at(samples, peak), unit)}"
     if Verdict.RISING_AGAIN in analysis.verdicts:
         return f"{fell} to {on_day(sample_at(samples, trough))} and is rising again: {latest}."

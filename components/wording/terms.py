@@ -5,6 +5,7 @@ from models import MEANINGFUL_CHANGE
 ORDER_CHOICES = {"M1": "Order 1", "M2": "Order 2", "M3": "Order 3"}
 MODEL_CHOICES = {"recommended": "Recommended", **ORDER_CHOICES, "all": "All three"}
 NOISE_CHOICES = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
+_PER_DAY = ("", "per day", "per day²", "per day³", "per day⁴")
 
 CLEAR_CHANGE = f"over {MEANINGFUL_CHANGE:.0%}"
 RESEARCH_ONLY = "dsafit is a research tool, not a medical device. It describes; it does not advise."
@@ -44,3 +45,11 @@ SMOOTHED_NRMSE = (
     "A smoothed curve (M1S to M3S) bends towards each sample, so its NRMSE is not comparable with that "
     "of M1 to M3. Leave-one-out NRMSE is comparable across all six."
 )
+
+
+def per_day(unit: str = "", power: int = 1) -> str:
+    return f"{unit} {_PER_DAY[power]}".strip()
+
+
+def theta_unit(index: int, order: int, unit: str) -> str:
+    return per_day(power=order + 1 - index) if index else per_day(unit, order)

@@ -99,19 +99,18 @@ class Assessment:
 
 def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) -> Assessment:
     prior, weights = posterior.likelihood.prior, paths.weights
-    scale, gap = prior.samples.scale, prior.region.gap
-    roots, per_day = complex_roots(*prior.roots(posterior.z)), gap ** -np.arange(prior.order + 1.0)[:, None]
-    coefficients = -prior.lanes(posterior.z).drift[-1] * per_day[:0:-1]
+    scale, region, coordinates = prior.samples.scale, prior.region, prior.roots(posterior.z)
+    roots, coefficients = complex_roots(*coordinates), region.coefficients(*coordinates)
     theta = Estimate.of_each(np.vstack([paths.level * scale * coefficients[0], coefficients]), weights)
     settling = settling_level(prior, paths, weights)
-    chance, frequency, period = wave(roots[0], prior.region, weights)
+    chance, frequency, period = wave(roots[0], region, weights)
     sigma = paths.sigma * paths.floor * scale if prior.noise == "constant" else paths.sigma
 
     fitted, theta_point, initial, level = best.fitted, best.theta, best.initial, best.settling_level
     if prior.system_noise:
         fitted, level = (paths.at_samples - paths.departures) @ weights * scale, settling.median
         theta_point = np.array([level * theta[1].median, *(estimate.median for estimate in theta[1:])])
-        initial = quantiles(paths.first_state * scale * per_day[:-1], weights, (0.5,))[0]
+        initial = region.derivatives(quantiles(paths.first_state, weights, (0.5,))[0] * scale)
     return Assessment(
         posterior=posterior,
         probability=probability,
@@ -122,7 +121,7 @@ def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) ->
         left_out=leave_one_out(posterior.likelihood, paths),
         settling=settling,
         theta_estimates=tuple(estimate.checked_for_width() for estimate in theta),
-        dissipation_rate=Estimate.of(-roots.real.min(axis=0) / gap, weights).checked_for_width(),
+        dissipation_rate=Estimate.of(-roots.real.min(axis=0) / region.gap, weights).checked_for_width(),
         frequency=frequency,
         period=period,
         oscillation_probability=chance,

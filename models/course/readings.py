@@ -38,9 +38,9 @@ class Change(NamedTuple):
 
 def daily_readings(series: Series, left_out: frozenset[tuple[float, float]] = frozenset()) -> list[Reading]:
     """Replicates are averaged. If one of them is a limit, so is their mean."""
-    rows = zip(series.days.tolist(), series.values.tolist(), series.limits.tolist(), strict=True)
-    samples = [Reading._make(row) for row in rows if row[:2] not in left_out]
-    if series.distinct_days == len(series):
+    kept = series.select(~series.among(left_out))
+    samples = list(map(Reading, kept.days.tolist(), kept.values.tolist(), kept.limits.tolist()))
+    if kept.distinct_days == len(kept):
         return samples
     readings = []
     for day, replicates in groupby(samples, itemgetter(0)):

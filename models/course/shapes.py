@@ -11,9 +11,10 @@ PEAK, LEVEL = 10_000.0, 4_000.0  # high enough that the widest swing stays above
 
 
 class Shape(NamedTuple):
-    """An exact solution that starts at PEAK on day 0 and ends at LEVEL."""
+    """An exact solution that starts at PEAK on day 0 and ends at `level`."""
 
     theta: Floats
+    level: float
     days: Floats
     values: Floats
 
@@ -41,4 +42,4 @@ def _shape(polynomial: list[float], slopes: list[float]) -> Shape:
     initial = np.array([PEAK, *((PEAK - LEVEL) * slope for slope in slopes)])
     days = np.linspace(0, 60, 241)
     unit = 1 / float(np.abs(np.roots(polynomial)).max())
-    return Shape(theta, days, solve(theta, initial, days, unit)[:, 0])
+    return Shape(theta, LEVEL, days, solve(theta, initial, days, unit)[:, 0])

@@ -100,7 +100,7 @@ def _roots_plot(fits: dict[str, dict[SeriesKey, Fit]], looks: dict[str, tuple[st
         size = 6.5 if len(roots) < 150 else 4.0
         points.append(Points(shortened(group, 14), plane.real, plane.imag, *looks[group], False, size, notes))
     x = axis_around("Re s (per day)", np.concatenate([[0.0], *(each.x for each in points)]))
-    y = axis_around("Im s (radians a day)", np.concatenate([each.y for each in points]))
+    y = axis_around("Im s (radians per day)", np.concatenate([each.y for each in points]))
     line = Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)
     return Plot(
         Panel(narrow(x), y, (line, *reversed(points))),

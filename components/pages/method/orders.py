@@ -68,12 +68,7 @@ def shape_plot(model: str, shape: models.Shape) -> Plot:
     """The axes stay still, so that only the curve moves with a slider."""
     x, y = Axis("Days after the peak", -1, 61), Axis("MFI", 0, 10_500)
     layers = (
-        Curve(
-            "Settling level",
-            np.array([x.low, x.high]),
-            np.full(2, shape.theta[0] / shape.theta[1]),
-            GUIDE_PEN,
-        ),
+        Curve("Settling level", np.array([x.low, x.high]), np.full(2, shape.level), GUIDE_PEN),
         Curve(model, shape.days, shape.values, MODEL_PENS[model]),
     )
     return Plot(Panel(x, y, layers), f"The curve of {model} with these settings", stamp=SYNTHETIC)

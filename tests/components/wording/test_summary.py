@@ -115,7 +115,7 @@ def test_the_equation_has_each_theta_in_its_place():
     )
     assert equation.latex([-3.0, 0.5], system_noise=True) == r"\frac{dx}{dt} + 0.5\,x + 3 = \eta(t)"
     units = [row["Unit"] for row in equation.parameter_table(analysis_of("fall"), "M2")[:3]]
-    assert units == ["MFI/day²", "1/day²", "1/day"]
+    assert units == ["MFI per day²", "per day²", "per day"]
 
 
 def test_a_forecast_in_words():
