@@ -12,6 +12,7 @@ from components.workspace import Workspace
 from components.workspace.anonymous import anonymous
 from components.workspace.saved_file import reopen_in, save
 
+MARK_FRAGMENT = "unsaved-mark"  # another fragment that changes the work must rerun this one too
 HIDING = (
     "For an audience: patients become Patient 1, 2 and so on, dates become days, and free text is left out, "
     "on every page and in every download."
@@ -25,14 +26,11 @@ window.onbeforeunload = (event) => {
 
 
 def show_session_controls(workspace: Workspace) -> None:
-    st.session_state["marked-unsaved"] = workspace.unsaved
     with st.container(
         key="session", horizontal=True, horizontal_alignment="right", vertical_alignment="center"
     ):
         st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True, width="content")
-        with st.container(key="unsaved" if workspace.unsaved else "saved", width="content"):
-            if workspace.unsaved:
-                st.badge("Unsaved work", color="orange")
+        _show_mark(workspace)
         switch = bound("hide-identifiers", workspace.identifiers_hidden, workspace.hide_identifiers)
         st.toggle("Hide identifiers", help=HIDING, **switch)
         menu = st.popover("Save or reopen", size="small", key="saving", on_change="rerun")
@@ -47,10 +45,11 @@ def show_hidden() -> None:
     st.info("This page shows your files as they are, so it is closed while identifiers are hidden.")
 
 
-def keep_mark_current(workspace: Workspace) -> None:
-    """For a fragment that can change the work: it would otherwise redraw itself alone, and not the mark."""
-    if st.session_state.get("marked-unsaved", workspace.unsaved) != workspace.unsaved:
-        st.rerun()
+@st.fragment(key=MARK_FRAGMENT)
+def _show_mark(workspace: Workspace) -> None:
+    with st.container(key="unsaved" if workspace.unsaved else "saved", width="content"):
+        if workspace.unsaved:
+            st.badge("Unsaved work", color="orange")
 
 
 def _show_save(workspace: Workspace) -> None:

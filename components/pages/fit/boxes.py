@@ -7,11 +7,14 @@ import streamlit as st
 
 from components import escaping
 from components.dashboard.controls import bound
+from components.dashboard.saving import MARK_FRAGMENT
 from components.figures.fit import proposed_boxes
 from components.figures.insets import MOST_BOXES
 from components.figures.plot import ZoomBox, axis_around
 from components.figures.zoom import tidy_box
+from components.pages.fit.shown import SERIES_FRAGMENT
 from components.workspace import Workspace
+from data import SeriesKey
 from models import Analysis
 
 Boxes = tuple[ZoomBox, ...]
@@ -25,7 +28,14 @@ def current_boxes(workspace: Workspace, analysis: Analysis) -> Boxes:
 def adder(workspace: Workspace, boxes: Boxes) -> Callable[[ZoomBox], None] | None:
     """What to do with a dragged box; None when there is no room for another."""
     key = workspace.view.series
-    return (lambda box: workspace.set_boxes(key, [*boxes, box])) if len(boxes) < MOST_BOXES else None
+    return (lambda box: _change(workspace, key, (*boxes, box))) if len(boxes) < MOST_BOXES else None
+
+
+def _change(workspace: Workspace, key: SeriesKey, boxes: Boxes | None) -> None:
+    unsaved = workspace.unsaved
+    workspace.set_boxes(key, boxes)
+    if workspace.unsaved != unsaved:
+        st.rerun([SERIES_FRAGMENT, MARK_FRAGMENT])
 
 
 def show_editor(workspace: Workspace, analysis: Analysis) -> None:
@@ -39,12 +49,10 @@ def show_editor(workspace: Workspace, analysis: Analysis) -> None:
         for index in range(len(boxes)):
             _show_row(workspace, boxes, index)
         with st.container(horizontal=True):
-            added = (key, [*boxes, _late_box(analysis)])
-            st.button("Add a box", on_click=workspace.set_boxes, args=added, disabled=full)
+            change = partial(_change, workspace, key)
+            st.button("Add a box", on_click=change, args=[(*boxes, _late_box(analysis))], disabled=full)
             proposed = key not in workspace.work.boxes
-            st.button(
-                "Back to those proposed", on_click=workspace.set_boxes, args=(key, None), disabled=proposed
-            )
+            st.button("Back to those proposed", on_click=change, args=[None], disabled=proposed)
 
 
 def _show_row(workspace: Workspace, boxes: Boxes, index: int) -> None:
@@ -54,13 +62,13 @@ def _show_row(workspace: Workspace, boxes: Boxes, index: int) -> None:
     def edit(field: str, value: float) -> None:
         edited = box._replace(**{field: value})
         if edited.first_day < edited.last_day and edited.low < edited.high:
-            workspace.set_boxes(key, [*before, edited, *after])
+            _change(workspace, key, (*before, edited, *after))
         else:
             st.session_state["refused-box"] = index
 
     labels = ("From day", "To day", f"From {unit}", f"To {unit}")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        st.button(f"Remove {index + 1}", on_click=workspace.set_boxes, args=(key, before + after), width=92)
+        st.button(f"Remove {index + 1}", on_click=_change, args=(workspace, key, before + after), width=92)
         for field, label, value in zip(box._fields, labels, map(float, box), strict=True):
             st.number_input(
                 f"{label}, box {index + 1}" if index else label,

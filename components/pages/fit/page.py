@@ -7,10 +7,9 @@ from components.dashboard import sidebar
 from components.dashboard.chart import show_plot
 from components.dashboard.controls import bound
 from components.dashboard.display import SYNTHETIC_BADGE, show_key_figures
-from components.dashboard.saving import keep_mark_current
 from components.figures.fit import fit_plot
 from components.pages.fit import boxes, details, next_steps, settings
-from components.pages.fit.shown import leading_model, shown_models
+from components.pages.fit.shown import SERIES_FRAGMENT, leading_model, shown_models
 from components.wording import numbers
 from components.wording.checks import strays_in_words
 from components.wording.comparison import reason
@@ -21,7 +20,6 @@ from components.workspace import Workspace, current_workspace
 from models import Analysis, Verdict
 
 MOST_STRAY_BUTTONS = 3
-SERIES_FRAGMENT = "fit-series"
 
 
 def show_fit() -> None:
@@ -36,7 +34,6 @@ def show_fit() -> None:
 
 @st.fragment(key=SERIES_FRAGMENT)
 def _show_series(workspace: Workspace) -> None:
-    keep_mark_current(workspace)
     view, unit = workspace.view, workspace.dataset.unit
     analysis = workspace.analysis(view.series)
     shown = shown_models(analysis, view)

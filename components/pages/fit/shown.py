@@ -3,6 +3,8 @@
 from components.workspace import View
 from models import Analysis
 
+SERIES_FRAGMENT = "fit-series"  # the part of the page that draws them
+
 
 def shown_models(analysis: Analysis, view: View) -> tuple[str, ...]:
     """The models to draw: those chosen if the series can carry them, else the one recommended."""
