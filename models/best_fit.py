@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .kernels.projection import Target
-from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
+from .kernels.roots import complex_roots
+from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
 from .search import HIGHEST_ORDER, Optima, Search
 from .series import Floats, Noise, Series
 from .solution import halving_time, solve
@@ -157,7 +158,7 @@ def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima)
         samples,
         noise,
         region,
-        np.append(level * theta[0], theta),
+        np.array([level * theta[0], *theta]),
         initial,
         roots,
         optima.curve * samples.scale,

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .kernels.transitions import drift_matrices
+from .kernels.roots import drift_matrices
 from .series import Floats, Integers
 
 # In units of the gap. Faster decays vanish between two samples, and faster waves only thread the points.
@@ -47,25 +46,7 @@ class Region:
         """x, x′, … along the last axis, from the region's clock to days."""
         return states / self.gap ** np.arange(states.shape[-1])
 
-    def bounds(self, order: int, pairs: Integers) -> tuple[Floats, Floats]:
-        """The box, (len(pairs), order), of root coordinates. A frequency's sign is free."""
-        frequency = is_frequency(order, pairs).T
-        low = np.where(frequency, -HIGHEST_FREQUENCY, math.log(self.slowest_rate))
-        high = np.where(frequency, HIGHEST_FREQUENCY, math.log(FASTEST_RATE))
-        return np.ascontiguousarray(low), np.ascontiguousarray(high)
-
-
-def is_frequency(order: int, pairs: Integers) -> NDArray[np.bool_]:
-    """Root coordinates are ln(rate) and frequency for each complex pair, then ln(rate) for each real root."""
-    position = np.arange(order)[:, None]
-    return np.where(position % 2, position < 2 * pairs, False)
-
-
-def complex_roots(coordinates: Floats, pairs: Integers) -> NDArray[np.complex128]:
-    """The roots, (order, lanes), that coordinates of the same shape stand for."""
-    roots = -np.exp(coordinates).astype(complex)
-    for pair in range(len(coordinates) // 2):
-        first, second = 2 * pair, 2 * pair + 1
-        roots[first] += 1j * np.abs(coordinates[second]) * (pair < pairs)
-        roots[second] = np.where(pair < pairs, roots[first].conj(), roots[second])
-    return roots
+    @property
+    def bounds(self) -> tuple[float, float, float]:
+        """The lowest and highest ln(rate), and the highest frequency."""
+        return math.log(self.slowest_rate), math.log(FASTEST_RATE), HIGHEST_FREQUENCY

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .kernels.grid import mark_local_minima, score_further_roots
+from .kernels.grid import lowest_minima, score_further_roots
 from .kernels.polish import polish
 from .kernels.projection import Target, orthogonalise, project
 from .kernels.transitions import plan_steps
@@ -21,7 +21,9 @@ _WAVE_RATE_SPACING = 1.1
 _FREQUENCY_SPACING = 2.2  # in radians over the span
 _MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
 _STARTS_PER_GRID = 7
-_LANES = 176
+_CACHED_SAMPLES = 4096  # lanes × samples whose columns stay in the processor's cache
+
+Starts = tuple[Floats, int]  # root coordinates, (starts, order), and their number of complex pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +62,8 @@ class Search:
         for order in range(1, highest_order + 1):
             starts = [start for pairs in range(order // 2 + 1) for start in self._grid_starts(order, pairs)]
             if below is not None:  # guarantees that a higher order never fits worse
-                starts.append(([*below.roots[0].tolist(), math.log(FASTEST_RATE)], int(below.pairs[0])))
-            below = self._polish(order, starts)
+                starts.append((np.array([[*below.roots[0], math.log(FASTEST_RATE)]]), below.pairs.item(0)))
+            below = self._polish(starts)
             if order == 1:
                 self._anchor(below.roots.item(0))
             yield below
@@ -73,37 +75,34 @@ class Search:
         self._real_axes = _staggered(rates)
         self._scores.clear()
 
-    def _polish(self, order: int, starts: list[tuple[list[float], int]]) -> Optima:
-        trials, pairs = (np.array(column) for column in zip(*starts, strict=True))
-        roots, squares = polish(trials, pairs, *self.region.bounds(order, pairs), self.target)
+    def _polish(self, starts: list[Starts]) -> Optima:
+        trials = np.concatenate([roots for roots, _ in starts])
+        pairs = np.array([pairs for roots, pairs in starts for _ in range(len(roots))])
+        roots, squares = polish(trials, pairs, self.region.bounds, self.target)
         rank = squares.argsort(kind="stable")
-        _, coefficients, curve = project(roots[rank[0], :, None], pairs[rank[:1]], self.target)
-        return Optima(roots[rank], pairs[rank], squares[rank], coefficients[:, 0], curve[:, 0])
+        roots, pairs = roots.take(rank, axis=0), pairs[rank]
+        _, coefficients, curve = project(roots[0, :, None], pairs[:1], self.target)
+        return Optima(roots, pairs, squares[rank], coefficients[:, 0], curve[:, 0])
 
-    def _grid_starts(self, order: int, pairs: int) -> Iterator[tuple[list[float], int]]:
+    def _grid_starts(self, order: int, pairs: int) -> Iterator[Starts]:
         """The best local minima among models of this order with this many complex pairs."""
         axes, wanted = self._axes(order, pairs), _STARTS_PER_GRID * (1 + pairs)
-        extended = order > max(
-            2 * pairs, 1
-        )  # its last root is real, and is added to the grid of the order below
+        shape = np.array([axis.size for axis in axes])
+        # If the last root is real, it is added to the grid of the order below.
+        extended = order > max(2 * pairs, 1)
         for scores in self._score(order - extended, pairs):
-            minima = _local_minima(
-                (scores[:, 1:] if extended else scores[:, 0]).ravel(), [len(a) for a in axes]
-            )
-            # The order of the real roots makes no difference.
-            distinct = {
-                (*at[: 2 * pairs], *sorted(at[2 * pairs :])): at for at in minima[: 4 * wanted].tolist()
-            }
-            for at in list(distinct.values())[:wanted]:
-                yield [axis.item(i) for axis, i in zip(axes, at, strict=True)], pairs
+            grid = (scores[:, 1:] if extended else scores[:, 0]).ravel()
+            places = lowest_minima(grid, shape, wanted, 2 * pairs)
+            roots = np.empty((places.shape[1], order))
+            for k, axis in enumerate(axes):
+                roots[:, k] = axis[places[k]]
+            yield roots, pairs
 
     def _score(self, order: int, pairs: int) -> list[Floats]:
         """Sums of squares, (grid points, 1 + rates): as each point is, then with one more real root."""
         if (order, pairs) not in self._scores:
-            axes = self._axes(order, pairs)
-            places = np.indices([axis.size for axis in axes]).reshape(order, -1)
-            grid = np.array([axis[place] for axis, place in zip(axes, places, strict=True)])
-            decays = np.exp(-np.exp(self._real_axes[order - 2 * pairs])[:, None] * self.times)
+            grid = _all_combinations(self._axes(order, pairs))
+            decays = np.exp(np.exp(self._real_axes[order - 2 * pairs, :, None]) * -self.times)
             self._scores[order, pairs] = [
                 _score_grid(grid, pairs, decays, target) for target in self._grid_targets
             ]
@@ -128,10 +127,10 @@ class Search:
         affordable = max(64, _MOST_FREQUENCY_SAMPLES // self.times.size) if thinning == 1 else 40
         spacing = HIGHEST_FREQUENCY / count
         if count <= affordable:
-            return spacing * np.append([0.3], np.arange(1, count + 1))
+            return spacing * np.maximum(np.arange(count + 1), 0.3)
         # Too many to try: take the slow ones, an even spread, and the peaks of the series' own spectrum.
         share = affordable // 3
-        slow = spacing * np.append([0.3], np.arange(1, share))
+        slow = spacing * np.maximum(np.arange(share), 0.3)
         spread = np.geomspace(spacing * share, HIGHEST_FREQUENCY, share)
         return np.unique(np.concatenate([slow, spread, self._spectral_peaks(share)]))
 
@@ -147,7 +146,9 @@ class Search:
         power = np.abs(np.fft.rfft(np.bincount(ticks, (values - trend) * self.target.first_weights), length))
         frequencies = 2 * math.pi * np.fft.rfftfreq(length, 0.5)
         inside = (frequencies > 0) & (frequencies <= HIGHEST_FREQUENCY)
-        peaks: Floats = frequencies[inside][_local_minima(-power[inside], [inside.sum()])[:count, 0]]
+        peaks: Floats = frequencies[inside][
+            lowest_minima(-power[inside], np.array([inside.sum()]), count, 1)[0]
+        ]
         return peaks
 
 
@@ -165,20 +166,21 @@ def _rough_weights(values: Floats) -> Floats:
     return np.exp(-spread)
 
 
+def _all_combinations(axes: list[Floats]) -> Floats:
+    """(axes, points), as `np.meshgrid` would give them at several times the cost."""
+    grid = np.empty((len(axes), *map(len, axes)))
+    for k, axis in enumerate(axes):
+        grid[k].swapaxes(k, -1)[:] = axis
+    return grid.reshape(len(axes), -1)
+
+
 def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Floats:
-    points, decays = grid.shape[1], decays * target.first_weights
-    scores, lane_pairs = np.empty((points, 1 + len(decays))), np.full(points, pairs)
-    for first in range(0, points, _LANES):
-        lanes = slice(first, first + _LANES)
-        score_further_roots(
-            orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target), decays, scores[lanes]
-        )
-    return scores
-
-
-def _local_minima(scores: Floats, shape: list[int]) -> Integers:
-    """The places, (minima, axes), of the points of a flattened grid that no neighbour beats, lowest first."""
-    marks = np.ones(scores.size)
-    mark_local_minima(scores, np.array(shape), marks)
-    found = (marks > 0).nonzero()[0]
-    return np.array(np.unravel_index(found[scores[found].argsort(kind="stable")], shape)).T
+    decays = decays * target.first_weights
+    lengths, lane_pairs = np.vecdot(decays, decays), np.full(grid.shape[1], pairs)
+    size = 16 * max(_CACHED_SAMPLES // (16 * target.values.size), 1)
+    scores = []
+    for first in range(0, grid.shape[1], size):
+        lanes = slice(first, first + size)
+        columns = orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target)
+        scores.append(score_further_roots(columns, decays @ columns, lengths))
+    return np.concatenate(scores)

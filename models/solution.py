@@ -3,7 +3,7 @@
 import numpy as np
 
 from .kernels.halving import DOUBLING_STEPS, time_to_halve
-from .kernels.transitions import plan_steps, step_changes
+from .kernels.transitions import plan_steps, step_rows
 from .series import Floats
 
 _LANES = 1024
@@ -17,10 +17,12 @@ def solve(theta: Floats, initial: Floats, elapsed: Floats, unit: float) -> Float
     steps = plan_steps(np.array([0.0, reach]))
     pace = elapsed / (unit * reach)
     moved = np.empty((elapsed.size, initial.size))
+    derivatives = np.array([np.linalg.matrix_power(drift, k) @ departure for k in range(initial.size)])
     for first in range(0, elapsed.size, _LANES):
         lanes = slice(first, first + _LANES)
-        changes = step_changes(drift[:, :, None] * pace[lanes], steps)[steps.before[1]]
-        moved[lanes] = (departure @ changes).T
+        powers = np.vander(pace[lanes], initial.size + 1, increasing=True).T
+        rows = step_rows(np.multiply(drift[-1, :, None], powers[:0:-1], order="C"), steps)[steps.before[1]]
+        moved[lanes] = (rows * powers[:-1]).T @ derivatives
     states: Floats = initial + moved / unit ** np.arange(initial.size)
     return states
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..best_fit import Fit
-from ..region import complex_roots
+from ..kernels.roots import complex_roots
 from ..series import Floats, Mask, Series
 from .estimates import Band, Estimate
 from .leave_one_out import LeaveOneOut, leave_one_out

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ..kernels.kalman import Lanes
-from ..kernels.transitions import drift_matrices
-from ..region import FASTEST_RATE, HIGHEST_FREQUENCY, Region, complex_roots
+from ..kernels.roots import complex_roots, drift_matrices
+from ..region import Region
 from ..search import NOISE_FLOOR
 from ..series import Floats, Integers, Noise, Series
 
@@ -131,25 +131,25 @@ class Prior:
         Each rate has its place in the region on a logarithmic scale. The second root's place runs from widely
         split real rates, through critical damping at its middle, to the fastest wave.
         """
-        low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
+        low, high, fastest_wave = self.region.bounds
         shares = ndtr(z[: self.order] * self.settings.root_width + self._lean)
         coordinates = low + (high - low) * shares
         if self.order == 1:
             return coordinates, np.zeros(z.shape[1], dtype=np.int64)
         log_rate, shape = coordinates[0], 2 * shares[1] - 1
         rate = np.exp(log_rate)
-        frequency = rate * np.sinh(shape * np.arcsinh(HIGHEST_FREQUENCY / rate))
+        frequency = rate * np.sinh(shape * np.arcsinh(fastest_wave / rate))
         coordinates[1] = np.where(shape > 0, frequency, log_rate - shape * (high - log_rate))
         return coordinates, (shape > 0).astype(np.int64)
 
     def locate(self, coordinates: Floats, pairs: Integers) -> Floats:
         """The inverse of `roots`."""
         coordinates = np.where(pairs > 0, coordinates, np.sort(coordinates, axis=0))
-        low, high = math.log(self.region.slowest_rate), math.log(FASTEST_RATE)
+        low, high, fastest_wave = self.region.bounds
         shares = (coordinates - low) / (high - low)
         if self.order > 1:
             rate = np.exp(coordinates[0])
-            wave = np.arcsinh(np.abs(coordinates[1]) / rate) / np.arcsinh(HIGHEST_FREQUENCY / rate)
+            wave = np.arcsinh(np.abs(coordinates[1]) / rate) / np.arcsinh(fastest_wave / rate)
             split = (coordinates[0] - coordinates[1]) / (high - coordinates[0] + 1e-9)
             shares[1] = (1 + np.where(pairs > 0, wave, split)) / 2
         z: Floats = (ndtri(np.clip(shares, _EDGE, 1 - _EDGE)) - self._lean) / self.settings.root_width

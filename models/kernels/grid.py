@@ -3,17 +3,18 @@
 import numpy as np
 
 from ..series import Floats, Integers
-from .compiled import kernel
+from .compiled import inner, kernel
 
 
 @kernel
-def score_further_roots(columns: Floats, decays: Floats, scores: Floats) -> None:
-    """Fill `scores` (lanes, 1 + len(decays)): each lane's sum of squares, then that with each further decay.
+def score_further_roots(columns: Floats, overlaps: Floats, lengths: Floats) -> Floats:
+    """(lanes, 1 + decays): each lane's sum of squares, then that with each further decay.
 
-    `columns` are a lane's orthogonal columns and its residual, so a few inner products tell each gain.
+    `columns` are a lane's orthogonal columns and its residual. Their inner products with the decays,
+    `overlaps` (columns, decays, lanes), and the decays' squared `lengths` then tell each gain.
     """
     size, samples, lanes = columns.shape
-    inverse, overlap, new = np.zeros((size, lanes)), np.zeros(lanes), np.zeros(lanes)
+    scores, inverse, new = np.empty((lanes, 1 + lengths.size)), np.zeros((size, lanes)), np.zeros(lanes)
     for k in range(size):
         for i in range(samples):
             for lane in range(lanes):
@@ -21,29 +22,63 @@ def score_further_roots(columns: Floats, decays: Floats, scores: Floats) -> None
         for lane in range(lanes):
             scores[lane, 0] = inverse[k, lane]
             inverse[k, lane] = 1 / (inverse[k, lane] + 1e-20)
-    for root in range(decays.shape[0]):
-        length = 1e-300
-        for i in range(samples):
-            length += decays[root, i] * decays[root, i]
-        for k in range(size):
+    for root in range(lengths.size):
+        length = lengths[root] + 1e-300
+        new[:] = length
+        for k in range(size - 1):
             for lane in range(lanes):
-                new[lane] = new[lane] - overlap[lane] * overlap[lane] * inverse[k - 1, lane] if k else length
-                overlap[lane] = 0.0
-            for i in range(samples):
-                decay = decays[root, i]
-                for lane in range(lanes):
-                    overlap[lane] += decay * columns[k, i, lane]
+                new[lane] -= overlaps[k, root, lane] * overlaps[k, root, lane] * inverse[k, lane]
         for lane in range(lanes):
             own = new[lane] if new[lane] > 1e-12 * length else 1e-12 * length
-            scores[lane, root + 1] = scores[lane, 0] - overlap[lane] * overlap[lane] / own
+            new[lane] = overlaps[size - 1, root, lane] * overlaps[size - 1, root, lane] / own
+        for lane in range(lanes):
+            scores[lane, root + 1] = scores[lane, 0] - new[lane]
+    return scores
 
 
-@kernel
-def mark_local_minima(scores: Floats, shape: Integers, marks: Floats) -> None:
-    """Zero `marks` wherever a neighbour along an axis of the flattened grid is lower; the first wins ties."""
-    stride = scores.size
+@inner
+def _local_minima(scores: Floats, shape: Integers) -> Integers:
+    """The points of a flattened grid that no neighbour along an axis beats. The first wins ties."""
+    lowest, stride = np.ones(scores.size, np.uint8), scores.size
     for length in shape:
         block, stride = stride, stride // length
         for first in range(0, scores.size, block):
-            for point in range(first, first + block - stride):
-                marks[point if scores[point + stride] < scores[point] else point + stride] = 0.0
+            here, next_ = scores[first : first + block - stride], scores[first + stride : first + block]
+            lowest_here, lowest_next = lowest[first:], lowest[first + stride :]
+            for i in range(here.size):
+                lowest_here[i] &= not next_[i] < here[i]
+            for i in range(here.size):
+                lowest_next[i] &= next_[i] < here[i]
+    found, count = np.empty(scores.size, np.int64), 0
+    for point in range(scores.size):
+        found[count], count = point, count + lowest[point]
+    return found[:count]
+
+
+@kernel
+def lowest_minima(scores: Floats, shape: Integers, wanted: int, fixed_axes: int) -> Integers:
+    """The places, (axes, minima), of the lowest local minima of a flattened grid, lowest first.
+
+    Axes after the first `fixed_axes` are interchangeable, so a place is sorted along them and given once.
+    """
+    found = _local_minima(scores, shape)
+    places, keys, count = np.empty((shape.size, wanted), np.int64), np.empty(wanted, np.int64), 0
+    for left in range(found.size, 0, -1):
+        best = 0
+        for i in range(left):
+            best = i if scores[found[i]] < scores[found[best]] else best
+        point, found[best], place = found[best], found[left - 1], places[:, count]
+        for axis in range(shape.size - 1, -1, -1):
+            point, place[axis] = divmod(point, shape[axis])
+            for later in range(axis + 1, shape.size):
+                if axis >= fixed_axes and place[later - 1] > place[later]:
+                    place[later - 1], place[later] = place[later], place[later - 1]
+        keys[count], new = 0, True
+        for axis in range(shape.size):
+            keys[count] = keys[count] * shape[axis] + place[axis]
+        for earlier in range(count):
+            new &= keys[earlier] != keys[count]
+        count += new
+        if count == wanted:
+            break
+    return places[:, :count]

@@ -4,7 +4,8 @@ import numpy as np
 
 from ..series import Floats, Integers
 from .compiled import inner, kernel
-from .projection import Target, project
+from .projection import Target, best_residuals
+from .roots import is_frequency
 
 _NUDGE = 1e-7  # for the derivatives, which ride along as extra lanes
 _MOST_ROUNDS = 200
@@ -46,7 +47,7 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
         lane_pairs[lane] = pairs[start]
         for k in range(order):
             roots[k, lane] = trials[start, k] + (_NUDGE if k == lane // count else 0.0)
-    residuals = project(roots, lane_pairs, target)[0]
+    residuals = best_residuals(roots, lane_pairs, target)
     products = np.zeros((order + 1, order + 1, count))
     for i in range(residuals.shape[0]):
         for k in range(order):
@@ -61,16 +62,25 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
 
 
 @kernel
-def polish(trials: Floats, pairs: Integers, low: Floats, high: Floats, target: Target) -> tuple[Floats, ...]:
-    """Move each start (a row of `trials`) downhill. Gives the roots and sums of squares reached."""
+def polish(
+    trials: Floats, pairs: Integers, bounds: tuple[float, float, float], target: Target
+) -> tuple[Floats, ...]:
+    """Move each start (a row of `trials`) downhill. Gives the roots and sums of squares reached.
+
+    `bounds` are the lowest and highest ln(rate), and the highest frequency.
+    """
     starts, order = trials.shape
     roots, gradient, scale = np.zeros((starts, order)), np.zeros((starts, order)), np.zeros((starts, order))
     normal = np.zeros((starts, order, order))
     squares, promise, damping = np.zeros(starts), np.zeros(starts), np.zeros(starts)
     step, diagonal = np.zeros(order), np.zeros(order)
+    low, high = np.zeros((starts, order)), np.zeros((starts, order))
     running, count, best = np.zeros(starts, np.int64), starts, np.inf
     for start in range(starts):
         running[start], squares[start], promise[start], damping[start] = start, np.inf, 1.0, 1e-2
+        for k in range(order):
+            wave = is_frequency(k, pairs[start])
+            low[start, k], high[start, k] = (-bounds[2], bounds[2]) if wave else (bounds[0], bounds[1])
 
     for round_ in range(_MOST_ROUNDS):
         products = _products(trials, pairs, running[:count], target)

@@ -3,6 +3,9 @@
 Over a step h the state is multiplied by Φ = exp(A h) and gains noise of covariance Q. Short steps come from
 their Taylor series, and longer ones by joining shorter ones. Nothing depends on what the roots are, so real,
 repeated and complex roots take one path. Φ is kept as `change` = Φ − I, which loses no digits for slow rates.
+
+A is a companion matrix, so the first row of Φ − I holds its coefficients as a polynomial in A. Steps are made
+as such rows, and joined by multiplying polynomials: a third of the work of matrices at order 3.
 """
 
 import math
@@ -52,64 +55,74 @@ def plan_steps(times: Floats) -> Steps:
     return Steps(np.array(list(known)) * unit, np.array(parts), np.array(before))
 
 
-@kernel
-def drift_matrices(roots: Floats, pairs: Integers) -> Floats:
-    """The companion matrix A of each lane.
-
-    `roots` is (order, lanes): ln(decay rate) and frequency for each of the lane's complex `pairs`, then
-    ln(decay rate) for each real root.
-    """
-    order, lanes = roots.shape
-    drift = np.zeros((order, order, lanes))
-    polynomial = np.zeros(order + 1)  # highest power first
-    for lane in range(lanes):
-        polynomial[0] = 1.0
-        for k in range(order):
-            polynomial[k + 1] = 0.0
-        degree = 0
-        while degree < order:
-            linear, constant = math.exp(roots[degree, lane]), 0.0
-            if degree < 2 * pairs[lane]:
-                degree += 1
-                linear, constant = 2 * linear, linear * linear + roots[degree, lane] * roots[degree, lane]
-            degree += 1
-            for k in range(degree, 1, -1):
-                polynomial[k] += linear * polynomial[k - 1] + constant * polynomial[k - 2]
-            polynomial[1] += linear
-        for k in range(order):
-            drift[order - 1, k, lane] = -polynomial[order - k]
-        for k in range(order - 1):
-            drift[k, k + 1, lane] = 1.0
-    return drift
-
-
 @leaf
 def _sum_series(table: Floats, terms: Floats, steps: Steps) -> None:
     """For each short step, table = Σ terms[k] · h^(k+1) / (k+1)!"""
+    size, source = terms[0].size, terms.flat
     for step in range(1, steps.lengths.size):
         if steps.parts[step, 0] == _FROM_SERIES:
-            factor = 1.0
-            for k in range(TERMS):
-                factor *= steps.lengths[step] / (k + 1)
-                add_scaled(table[step], factor, terms[k])
+            length, target = steps.lengths[step], table[step].flat
+            for i in range(size):
+                total = 0.0
+                for k in range(TERMS, 0, -1):
+                    total = (total + source[(k - 1) * size + i]) * (length / k)
+                target[i] = total
+
+
+@leaf
+def _times_drift(out: Floats, row: Floats, last: Floats) -> None:
+    """out = row · A, where `last` is the last row of A"""
+    order, lanes = last.shape
+    for lane in range(lanes):
+        out[0, lane] = row[order - 1, lane] * last[0, lane]
+    for k in range(1, order):
+        for lane in range(lanes):
+            out[k, lane] = row[order - 1, lane] * last[k, lane] + row[k - 1, lane]
+
+
+@leaf
+def advance_row(row: Floats, change: Floats, last: Floats, scratch: Floats) -> None:
+    """scratch[:order] = row · Φ, from the first row of Φ − I. `scratch` is (2 × order, lanes)."""
+    order, lanes = last.shape
+    assign(scratch[:order], row)
+    scratch[order:] = 0.0
+    for k in range(order - 1, -1, -1):
+        for j in range(order):
+            for lane in range(lanes):
+                scratch[k + j, lane] += (
+                    row[k, lane] * change[j, lane] + scratch[k + order, lane] * last[j, lane]
+                )
+
+
+@kernel
+def step_rows(last: Floats, steps: Steps) -> Floats:
+    """The first row of Φ − I for each step, (steps, order, lanes), from the last row of A."""
+    order, lanes = last.shape
+    powers, scratch = np.zeros((TERMS + 1, order, lanes)), np.zeros((2 * order, lanes))
+    powers[0, 0] = 1.0
+    for k in range(TERMS):
+        _times_drift(powers[k + 1], powers[k], last)
+    rows = np.zeros((steps.lengths.size, order, lanes))
+    _sum_series(rows, powers[1:], steps)
+    for step in range(steps.lengths.size):
+        first, second = steps.parts[step, 0], steps.parts[step, 1]
+        if first != _FROM_SERIES:
+            advance_row(rows[first], rows[second], last, scratch)
+            assign(rows[step], scratch)
+            add_scaled(rows[step], 1.0, rows[second])
+    return rows
 
 
 @kernel
 def step_changes(drift: Floats, steps: Steps) -> Floats:
     """Φ − I for each step: (steps, order, order, lanes)."""
     order, _, lanes = drift.shape
-    powers = np.zeros((TERMS, order, order, lanes))
-    assign(powers[0], drift)
-    for k in range(1, TERMS):
-        add_product(powers[k], drift, powers[k - 1])
-    changes = np.zeros((steps.lengths.size, order, order, lanes))
-    _sum_series(changes, powers, steps)
+    last = drift[order - 1]
+    rows, changes = step_rows(last, steps), np.zeros((steps.lengths.size, order, order, lanes))
     for step in range(steps.lengths.size):
-        if steps.parts[step, 0] != _FROM_SERIES:
-            first, second = changes[steps.parts[step, 0]], changes[steps.parts[step, 1]]
-            assign(changes[step], first)
-            add_scaled(changes[step], 1.0, second)
-            add_product(changes[step], first, second)
+        assign(changes[step, 0], rows[step])
+        for k in range(1, order):
+            _times_drift(changes[step, k], changes[step, k - 1], last)
     return changes
 
 

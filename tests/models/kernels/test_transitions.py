@@ -3,8 +3,8 @@ import pytest
 from scipy.integrate import quad_vec
 from scipy.linalg import expm
 
-from models.kernels.transitions import drift_matrices, plan_steps, step_changes, step_covariances
-from models.region import complex_roots
+from models.kernels.roots import complex_roots, drift_matrices
+from models.kernels.transitions import plan_steps, step_changes, step_covariances
 from models.solution import solve
 
 # Rates, with the frequency second where there is a pair.
