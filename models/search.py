@@ -19,7 +19,7 @@ NOISE_FLOOR = 0.03  # f of proportional noise, as a share of the largest value
 _RATE_SPACING = 0.35
 _WAVE_RATE_SPACING = 1.1
 _FREQUENCY_SPACING = 2.2  # in radians over the span
-_MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
+_MOST_FREQUENCY_SAMPLES = 30_000  # frequencies × samples: keeps the work linear in a long series
 _STARTS_PER_GRID = 7
 _CACHED_SAMPLES = 4096  # lanes × samples whose columns stay in the processor's cache
 
@@ -177,7 +177,7 @@ def _all_combinations(axes: list[Floats]) -> Floats:
 def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Floats:
     decays = decays * target.first_weights
     lengths, lane_pairs = np.vecdot(decays, decays), np.full(grid.shape[1], pairs)
-    size = 16 * max(_CACHED_SAMPLES // (16 * target.values.size), 1)
+    size = 32 * max(_CACHED_SAMPLES // (32 * target.values.size), 1)
     scores = []
     for first in range(0, grid.shape[1], size):
         lanes = slice(first, first + size)
