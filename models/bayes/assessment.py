@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..best_fit import Fit
+from ..best_fit import BestFits
 from ..kernels.roots import complex_roots
 from ..series import Floats, Mask, Series
 from .estimates import Band, Estimate
@@ -97,8 +97,10 @@ class Assessment:
         return band_and_halving(self.posterior)
 
 
-def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) -> Assessment:
+def assess(fits: BestFits, posterior: Posterior, paths: Paths) -> Assessment:
+    """The model taken alone, so its probability is 1."""
     prior, weights = posterior.likelihood.prior, paths.weights
+    best = fits.fits[prior.order - 1]
     scale, region, coordinates = prior.samples.scale, prior.region, prior.roots(posterior.z)
     roots, coefficients = complex_roots(*coordinates), region.coefficients(*coordinates)
     theta = Estimate.of_each(np.vstack([paths.level * scale * coefficients[0], coefficients]), weights)
@@ -113,7 +115,7 @@ def assess(posterior: Posterior, paths: Paths, probability: float, best: Fit) ->
         initial = region.derivatives(quantiles(paths.first_state, weights, (0.5,))[0] * scale)
     return Assessment(
         posterior=posterior,
-        probability=probability,
+        probability=1.0,
         fitted=fitted,
         theta=theta_point,
         initial=initial,

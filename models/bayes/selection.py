@@ -1,7 +1,10 @@
 """Weigh the six models under each kind of noise, keep the better noise, and recommend a model."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
 
 import numpy as np
 
@@ -9,6 +12,8 @@ from ..best_fit import BestFits
 from ..series import Noise
 from .assessment import Assessment, assess
 from .exploration import explore
+from .importance import ImportanceSample
+from .likelihood import Likelihood, Paths
 from .posterior import Posterior
 from .priors import PriorSettings
 from .weights import log_mean_exp, normalised
@@ -54,22 +59,26 @@ def weigh_models(candidates: list[BestFits], settings: PriorSettings) -> tuple[N
         best: _total([log_mean_exp(sample.log_weights) for _, sample in models])
         for best, models in explored.items()
     }
-    finished = {}
-    for best, models in explored.items():
-        if rough[best] > max(rough.values()) - _OUT_OF_REACH:
-            for _, sample in models:
-                sample.refine(_EFFECTIVE_DRAWS, least_rounds=3)
-            finished[best] = [Posterior.of(likelihood, sample) for likelihood, sample in models]
-
-    best = max(finished, key=lambda best: _total([posterior.log_evidence for posterior, _ in finished[best]]))
-    chances = normalised(np.array([posterior.log_evidence for posterior, _ in finished[best]]))
-    assessments = [
-        assess(posterior, paths, chance, best.fits[posterior.likelihood.prior.order - 1])
-        for (posterior, paths), chance in zip(finished[best], chances.tolist(), strict=True)
-    ]
-    return best.noise, {
-        model.name: model for model in sorted(assessments, key=lambda model: model.system_noise)
+    finished: dict[BestFits, Iterable[tuple[Posterior, Paths]]] = {
+        best: starmap(_finish, models)
+        for best, models in explored.items()
+        if rough[best] > max(rough.values()) - _OUT_OF_REACH
     }
+    best = next(iter(finished))
+    if len(finished) > 1:  # otherwise only one model's paths, which are large, are held at a time
+        finished = {best: list(models) for best, models in finished.items()}
+        best = max(finished, key=lambda best: _total([model.log_evidence for model, _ in finished[best]]))
+    assessments = sorted(starmap(partial(assess, best), finished[best]), key=lambda model: model.system_noise)
+    chances = normalised(np.array([model.log_evidence for model in assessments])).tolist()
+    return best.noise, {
+        model.name: replace(model, probability=chance)
+        for model, chance in zip(assessments, chances, strict=True)
+    }
+
+
+def _finish(likelihood: Likelihood, sample: ImportanceSample) -> tuple[Posterior, Paths]:
+    sample.refine(_EFFECTIVE_DRAWS, least_rounds=3)
+    return Posterior.of(likelihood, sample)
 
 
 def _total(log_evidences: list[float]) -> float:

@@ -32,7 +32,8 @@ def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
     order, lanes = roots.shape
     last = drift_matrices(roots, pairs)[order - 1]
     changes, scratch = step_rows(last, steps), np.zeros((2 * order, lanes))
-    basis = np.zeros((steps.before.size, order + 1, lanes))
+    basis = np.empty((steps.before.size, order + 1, lanes))
+    basis[0] = 0.0
     basis[:, 0] = basis[0, 1] = 1.0
     for i in range(1, steps.before.size):
         advance_row(basis[i - 1, 1:], changes[steps.before[i]], last, scratch)
@@ -144,7 +145,7 @@ def _reweigh(target: Target, curves: Floats, variance: Floats, response: Floats,
 @inner
 def _first_pass(target: Target, lanes: int) -> tuple[Floats, Floats]:
     samples = target.values.size
-    response, weights = np.zeros((samples, lanes)), np.zeros((samples, lanes))
+    response, weights = np.empty((samples, lanes)), np.empty((samples, lanes))
     for i in range(samples):
         for lane in range(lanes):
             response[i, lane], weights[i, lane] = target.values[i], target.first_weights[i]

@@ -59,7 +59,7 @@ def plan_steps(times: Floats) -> Steps:
 def _sum_series(table: Floats, terms: Floats, steps: Steps) -> None:
     """For each short step, table = Σ terms[k] · h^(k+1) / (k+1)!"""
     size, source = terms[0].size, terms.flat
-    for step in range(1, steps.lengths.size):
+    for step in range(steps.lengths.size):
         if steps.parts[step, 0] == _FROM_SERIES:
             length, target = steps.lengths[step], table[step].flat
             for i in range(size):
@@ -102,7 +102,7 @@ def step_rows(last: Floats, steps: Steps) -> Floats:
     powers[0, 0] = 1.0
     for k in range(TERMS):
         _times_drift(powers[k + 1], powers[k], last)
-    rows = np.zeros((steps.lengths.size, order, lanes))
+    rows = np.empty((steps.lengths.size, order, lanes))
     _sum_series(rows, powers[1:], steps)
     for step in range(steps.lengths.size):
         first, second = steps.parts[step, 0], steps.parts[step, 1]
@@ -118,7 +118,7 @@ def step_changes(drift: Floats, steps: Steps) -> Floats:
     """Φ − I for each step: (steps, order, order, lanes)."""
     order, _, lanes = drift.shape
     last = drift[order - 1]
-    rows, changes = step_rows(last, steps), np.zeros((steps.lengths.size, order, order, lanes))
+    rows, changes = step_rows(last, steps), np.empty((steps.lengths.size, order, order, lanes))
     for step in range(steps.lengths.size):
         assign(changes[step, 0], rows[step])
         for k in range(1, order):
@@ -138,7 +138,7 @@ def step_covariances(drift: Floats, intensity: Floats, changes: Floats, steps: S
         add_product(derivatives[k], drift, derivatives[k - 1])
         transpose(scratch, derivatives[k])
         add_scaled(derivatives[k], 1.0, scratch)
-    covariances = np.zeros((steps.lengths.size, order, order, lanes))
+    covariances = np.empty((steps.lengths.size, order, order, lanes))
     _sum_series(covariances, derivatives, steps)
     for step in range(steps.lengths.size):
         first, second = steps.parts[step, 0], steps.parts[step, 1]
