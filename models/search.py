@@ -19,7 +19,8 @@ NOISE_FLOOR = 0.03  # f of proportional noise, as a share of the largest value
 _RATE_SPACING = 0.35
 _WAVE_RATE_SPACING = 1.1
 _FREQUENCY_SPACING = 2.2  # in radians over the span
-_MOST_FREQUENCY_SAMPLES = 30_000  # frequencies × samples: keeps the work linear in a long series
+_MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
+_SHARP_SPECTRUM = 200  # with this many samples the spectrum's peaks are reliable, and half of that will do
 _STARTS_PER_GRID = 7
 _CACHED_SAMPLES = 4096  # lanes × samples whose columns stay in the processor's cache
 
@@ -124,7 +125,8 @@ class Search:
 
     def _frequencies(self, thinning: float) -> Floats:
         count = max(12, math.ceil(HIGHEST_FREQUENCY * self.region.span / _FREQUENCY_SPACING / thinning))
-        affordable = max(64, _MOST_FREQUENCY_SAMPLES // self.times.size) if thinning == 1 else 40
+        budget = _MOST_FREQUENCY_SAMPLES // (2 if self.times.size >= _SHARP_SPECTRUM else 1)
+        affordable = max(64, budget // self.times.size) if thinning == 1 else 40
         spacing = HIGHEST_FREQUENCY / count
         if count <= affordable:
             return spacing * np.maximum(np.arange(count + 1), 0.3)

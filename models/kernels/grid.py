@@ -24,7 +24,8 @@ def score_further_roots(columns: Floats, overlaps: Floats, lengths: Floats) -> F
             inverse[k, lane] = 1 / (inverse[k, lane] + 1e-20)
     for root in range(lengths.size):
         length = lengths[root] + 1e-300
-        new[:] = length
+        for lane in range(lanes):
+            new[lane] = length
         for k in range(size - 1):
             for lane in range(lanes):
                 new[lane] -= overlaps[k, root, lane] * overlaps[k, root, lane] * inverse[k, lane]

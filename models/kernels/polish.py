@@ -4,7 +4,7 @@ import numpy as np
 
 from ..series import Floats, Integers
 from .compiled import inner, kernel
-from .projection import Target, best_residuals
+from .projection import Target, orthogonalise, project
 from .roots import is_frequency
 
 _NUDGE = 1e-7  # for the derivatives, which ride along as extra lanes
@@ -47,7 +47,10 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
         lane_pairs[lane] = pairs[start]
         for k in range(order):
             roots[k, lane] = trials[start, k] + (_NUDGE if k == lane // count else 0.0)
-    residuals = best_residuals(roots, lane_pairs, target)
+    if target.floor > 0 or target.limits.any():
+        residuals = project(roots, lane_pairs, target)[0]
+    else:  # plain least squares needs one pass, and no curves
+        residuals = orthogonalise(roots, lane_pairs, target)[-1]
     products = np.zeros((order + 1, order + 1, count))
     for i in range(residuals.shape[0]):
         for k in range(order):

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..series import Floats, Integers
 from .compiled import inner, kernel, leaf
-from .lanes import assign
 from .roots import drift_matrices
 from .transitions import Steps, advance_row, step_rows
 
@@ -28,29 +27,34 @@ class Target(NamedTuple):
 
 @inner
 def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
-    """(samples, order + 1, lanes): a constant, then the solutions that start from each unit state."""
+    """(order + 1, samples, lanes): a constant, then the solutions that start from each unit state."""
     order, lanes = roots.shape
     last = drift_matrices(roots, pairs)[order - 1]
     changes, scratch = step_rows(last, steps), np.zeros((2 * order, lanes))
-    basis = np.empty((steps.before.size, order + 1, lanes))
-    basis[0] = 0.0
-    basis[:, 0] = basis[0, 1] = 1.0
-    for i in range(1, steps.before.size):
-        advance_row(basis[i - 1, 1:], changes[steps.before[i]], last, scratch)
-        assign(basis[i, 1:], scratch)
+    basis = np.empty((order + 1, steps.before.size, lanes))
+    row = np.zeros((order, lanes))
+    for lane in range(lanes):
+        row[0, lane] = 1.0
+    for i in range(steps.before.size):
+        advance_row(row, changes[steps.before[i]], last, scratch)
+        for lane in range(lanes):
+            basis[0, i, lane] = 1.0
+        for k in range(order):
+            for lane in range(lanes):
+                row[k, lane] = basis[k + 1, i, lane] = scratch[k, lane]
     return basis
 
 
 @inner
 def _weighted_least_squares(basis: Floats, response: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Modified Gram-Schmidt. Gives the coefficients, and the orthogonal columns followed by the residual."""
-    samples, size, lanes = basis.shape
+    size, samples, lanes = basis.shape
     columns = np.empty((size + 1, samples, lanes))
     for k in range(size + 1):
+        source = basis[k] if k < size else response
         for i in range(samples):
-            source = basis[i, k] if k < size else response[i]
             for lane in range(lanes):
-                columns[k, i, lane] = source[lane] * weights[i, lane]
+                columns[k, i, lane] = source[i, lane] * weights[i, lane]
     triangle = np.zeros((size, size + 1, lanes))
     inverse, total = np.zeros(lanes), np.zeros(lanes)
     for k in range(size):
@@ -81,12 +85,12 @@ def _weighted_least_squares(basis: Floats, response: Floats, weights: Floats) ->
 
 @inner
 def _curves(basis: Floats, coefficients: Floats) -> Floats:
-    samples, size, lanes = basis.shape
+    size, samples, lanes = basis.shape
     curves = np.zeros((samples, lanes))
     for k in range(size):
         for i in range(samples):
             for lane in range(lanes):
-                curves[i, lane] += coefficients[k, lane] * basis[i, k, lane]
+                curves[i, lane] += coefficients[k, lane] * basis[k, i, lane]
     return curves
 
 
@@ -157,15 +161,6 @@ def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> Floats:
     """Under the first weights alone: each lane's orthogonal columns, followed by its residual."""
     response, weights = _first_pass(target, roots.shape[1])
     return _weighted_least_squares(_basis(roots, pairs, target.steps), response, weights)[1]
-
-
-@inner
-def best_residuals(roots: Floats, pairs: Integers, target: Target) -> Floats:
-    """Plain least squares needs only the first pass."""
-    one_pass = target.floor == 0
-    for limit in target.limits:
-        one_pass &= limit == 0
-    return orthogonalise(roots, pairs, target)[-1] if one_pass else project(roots, pairs, target)[0]
 
 
 @kernel

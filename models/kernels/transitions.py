@@ -84,8 +84,9 @@ def _times_drift(out: Floats, row: Floats, last: Floats) -> None:
 def advance_row(row: Floats, change: Floats, last: Floats, scratch: Floats) -> None:
     """scratch[:order] = row · Φ, from the first row of Φ − I. `scratch` is (2 × order, lanes)."""
     order, lanes = last.shape
-    assign(scratch[:order], row)
-    scratch[order:] = 0.0
+    for k in range(order):
+        for lane in range(lanes):
+            scratch[k, lane], scratch[k + order, lane] = row[k, lane], 0.0
     for k in range(order - 1, -1, -1):
         for j in range(order):
             for lane in range(lanes):
@@ -99,7 +100,8 @@ def step_rows(last: Floats, steps: Steps) -> Floats:
     """The first row of Φ − I for each step, (steps, order, lanes), from the last row of A."""
     order, lanes = last.shape
     powers, scratch = np.zeros((TERMS + 1, order, lanes)), np.zeros((2 * order, lanes))
-    powers[0, 0] = 1.0
+    for lane in range(lanes):
+        powers[0, 0, lane] = 1.0
     for k in range(TERMS):
         _times_drift(powers[k + 1], powers[k], last)
     rows = np.empty((steps.lengths.size, order, lanes))
