@@ -19,6 +19,8 @@ from tests.support.servers import free_port, running
 
 SCRIPTS = {"bare page": "benchmarks/bare_page.py", "dsafit": "app.py"}
 STARTS, ROUNDS = 3, 4
+# Milliseconds before the button is released. Plotly reports a box only 100 ms after the pointer's last move.
+DRAGS = {"Adding a zoom box": 0, "The same, released at rest": 150}
 CURVE = ".js-plotly-plot .scatterlayer path.js-line"
 
 # From the release of the mouse button to the end of the last frame that changes the visible curves.
@@ -58,11 +60,12 @@ def choose_patient(page, patient):
     page.get_by_role("option", name=patient).click()
 
 
-def drag(page, left):
+def drag(page, left, rest):
     area = page.locator(".nsewdrag").first.bounding_box()
     page.mouse.move(area["x"] + left * area["width"], area["y"] + 0.8 * area["height"])
     page.mouse.down()
     page.mouse.move(area["x"] + (left + 0.15) * area["width"], area["y"] + 0.95 * area["height"], steps=3)
+    page.wait_for_timeout(rest)
     page.mouse.up()
 
 
@@ -84,11 +87,11 @@ def measure(browser, folder, times):
                 button = page.get_by_role("radio", name=f"Order {order}")
                 times["Switching order", name].append(timed(page, button.click))
         page = pages["dsafit"]
-        for patient in ("DEMO-02", "DEMO-03", "DEMO-04"):
-            timed(page, partial(choose_patient, page, patient))
+        for patient, (work, rest) in enumerate([*DRAGS.items()] * 3, start=2):
+            timed(page, partial(choose_patient, page, f"DEMO-{patient:02}"))
             for left in (0.55, 0.75):
-                times["Adding a zoom box", "dsafit"].append(timed(page, partial(drag, page, left)))
-    times["Adding a zoom box", "bare page"] = times["Switching order", "bare page"]
+                times[work, "dsafit"].append(timed(page, partial(drag, page, left, rest)))
+            times[work, "bare page"] = times["Switching order", "bare page"]
 
 
 def main():

@@ -99,9 +99,7 @@ def by_series(folder: Path) -> None:
     print("| Series | `fit --quick --json` | `fit --json` |\n|--:|--:|--:|")
     for count in (1, 39, 100, 1000, 10_000):
         path = write_cohort(folder, count)
-        runs = [
-            command("fit", path, "--json", *options) for options in (["--quick"], [])[: 1 + (count < 10_000)]
-        ]
+        runs = [command("fit", path, "--json", *options) for options in (["--quick"], [])]
         print(
             f"| {count:,} | {' | '.join(f'{cpu:.1f} s, {peak:.0f} MB' for cpu, _, peak in runs)} |",
             flush=True,

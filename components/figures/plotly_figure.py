@@ -15,7 +15,7 @@ Spec = dict[str, Any]
 
 # As in a downloaded picture. On the page, the stylesheet swaps these two for the current theme's.
 THEMED = {INK: "#0E141B", PAPER: "#FFFFFF"}
-DAY_AND_VALUE = "Day %{x:,.5~g}: %{y:,.5~g}<extra>%{fullData.name}</extra>"
+DAY_AND_VALUE = "%{fullData.name}<br>Day %{x:,.5~g}: %{y:,.5~g}<extra></extra>"
 SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-open"}
 
 
