@@ -148,9 +148,8 @@ class Search:
         power = np.abs(np.fft.rfft(np.bincount(ticks, (values - trend) * self.target.first_weights), length))
         frequencies = 2 * math.pi * np.fft.rfftfreq(length, 0.5)
         inside = (frequencies > 0) & (frequencies <= HIGHEST_FREQUENCY)
-        peaks: Floats = frequencies[inside][
-            lowest_minima(-power[inside], np.array([inside.sum()]), count, 1)[0]
-        ]
+        places = lowest_minima(-power[inside], np.array([inside.sum()]), count, 1)
+        peaks: Floats = frequencies[inside][places[0]]
         return peaks
 
 

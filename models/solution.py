@@ -20,6 +20,7 @@ def solve(theta: Floats, initial: Floats, elapsed: Floats, unit: float) -> Float
     derivatives = np.array([np.linalg.matrix_power(drift, k) @ departure for k in range(initial.size)])
     for first in range(0, elapsed.size, _LANES):
         lanes = slice(first, first + _LANES)
+        # Slowing a lane by its pace scales A's last row, and the row that comes back, by powers of it.
         powers = np.vander(pace[lanes], initial.size + 1, increasing=True).T
         rows = step_rows(np.multiply(drift[-1, :, None], powers[:0:-1], order="C"), steps)[steps.before[1]]
         moved[lanes] = (rows * powers[:-1]).T @ derivatives

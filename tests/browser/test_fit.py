@@ -110,9 +110,11 @@ def test_a_changed_chart_is_drawn_once_and_the_open_tab_follows_it(page, settle)
 
 def test_zoom_boxes_are_added_edited_removed_and_kept_for_their_series(page, settle):
     settle()
+    expect(page.get_by_text("Unsaved work")).to_have_count(0)
     for left, numbers in ((0.55, "112233"), (0.8, "11223344")):
         drag(page, (left, 0.8), (left + 0.15, 0.95))
         expect(box_numbers(page)).to_have_text(list(numbers))
+        expect(page.get_by_text("Unsaved work")).to_be_visible()
         settle()
     expect(page.get_by_text("Four boxes is the most")).to_be_visible()
 
@@ -134,6 +136,10 @@ def test_zoom_boxes_are_added_edited_removed_and_kept_for_their_series(page, set
         settle()
         choose(page, "Patient", patient)
         expect(box_numbers(page)).to_have_text(list(numbers))
+    settle()
+    page.get_by_role("button", name="Zoom boxes").click()
+    page.get_by_role("button", name="Back to those proposed").click()
+    expect(page.get_by_text("Unsaved work")).to_have_count(0)
 
 
 def test_users_text_is_drawn_as_typed(page):

@@ -49,6 +49,15 @@ def test_curves_match_the_matrix_exponential(regime):
 
 
 @pytest.mark.parametrize("regime", REGIMES)
+def test_a_far_day_ends_at_the_level_and_leaves_the_near_ones_alone(regime):
+    last = model(regime)[0][-1, :, 0]
+    theta, initial = np.append(-2 * last[0], -last), np.array([9.0, -1.0, 0.3, 0.1])[: last.size]
+    states = solve(theta, initial, np.append(TIMES, 1e9), 1.0)
+    assert states[:-1] == pytest.approx(solve(theta, initial, TIMES, 1.0), rel=1e-10, abs=1e-11)
+    assert states[-1, 0] == pytest.approx(2.0)
+
+
+@pytest.mark.parametrize("regime", REGIMES)
 def test_steps_match_the_matrix_exponential_and_the_noise_integral(regime):
     drift, steps = model(regime)[0], plan_steps(TIMES)
     changes = step_changes(drift, steps)
