@@ -30,7 +30,8 @@ def show_session_controls(workspace: Workspace) -> None:
         key="session", horizontal=True, horizontal_alignment="right", vertical_alignment="center"
     ):
         st.html(ASK_BEFORE_LEAVING, unsafe_allow_javascript=True, width="content")
-        _show_mark(workspace)
+        with st.container(width="content"):  # a fragment would take the whole row
+            _show_mark(workspace)
         switch = bound("hide-identifiers", workspace.identifiers_hidden, workspace.hide_identifiers)
         st.toggle("Hide identifiers", help=HIDING, **switch)
         menu = st.popover("Save or reopen", size="small", key="saving", on_change="rerun")
@@ -47,7 +48,7 @@ def show_hidden() -> None:
 
 @st.fragment(key=MARK_FRAGMENT)
 def _show_mark(workspace: Workspace) -> None:
-    with st.container(key="unsaved" if workspace.unsaved else "saved", width="content"):
+    with st.container(key="unsaved" if workspace.unsaved else "saved"):
         if workspace.unsaved:
             st.badge("Unsaved work", color="orange")
 
