@@ -1,7 +1,6 @@
 """Evidence and intervals beside nested sampling, and leave-one-out beside real refits."""
 
 import argparse
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,7 @@ from models.bayes.importance import ImportanceSample, fit_mixture
 from models.bayes.weights import normalised, resample
 from models.kernels.kalman import UNSAMPLED
 
-from .nested import nested_sampling
+from .nested import nested_sampling, reweighted_evidence
 from .simulated import simulate
 
 
@@ -28,8 +27,8 @@ def beside_nested(seeds: range, noise: Noise, limits: bool, live_points: int) ->
     rows = []
     for seed in seeds:
         model = assessed(seed, noise, limits, f"M{seed % 3 + 1}")
-        started = time.process_time()
         nested = nested_sampling(model.posterior.likelihood.prior, live_points)
+        reweighted, error = reweighted_evidence(model.posterior.likelihood.prior, nested)
         ends = np.array([model.settling.low, model.settling.high])
         rows.append(
             {
@@ -39,7 +38,8 @@ def beside_nested(seeds: range, noise: Noise, limits: bool, live_points: int) ->
                 "its error": nested.error,
                 "interval's worse end, in widths": np.abs(ends - nested.level[::2]).max()
                 / np.ptp(nested.level),
-                "its seconds": time.process_time() - started,
+                "ours − reweighted": model.log_evidence - reweighted,
+                "that error": error,
             }
         )
     print(f"\n{noise} noise{', a third of the samples as limits' * limits}")

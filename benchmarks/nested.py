@@ -2,11 +2,13 @@
 
 import cmath
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import dynesty
 import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
+from scipy.stats import multivariate_t, norm
 
 from models import Floats
 from models.bayes.priors import Prior
@@ -17,9 +19,11 @@ class NestedResult:
     log_evidence: float
     error: float
     level: Floats  # the 2.5%, 50% and 97.5% points
+    z: Floats  # equally weighted draws, (draws, dimension), where the prior is standard normal
 
 
-def nested_sampling(prior: Prior, live_points: int = 300) -> NestedResult:
+def _exact_model(prior: Prior) -> tuple[Callable[[Floats], float], Callable[[Floats], Floats]]:
+    """The log likelihood, and the map to its parameters from the unit cube."""
     samples, order, settings = prior.samples, prior.order, prior.settings
     t, y = prior.region.times(samples.days), samples.values / samples.scale
     low, high = math.log(prior.region.slowest_rate), math.log(2)
@@ -67,15 +71,30 @@ def nested_sampling(prior: Prior, live_points: int = 300) -> NestedResult:
         terms = -0.5 * scores**2 - np.log(deviation * math.sqrt(2 * math.pi))
         return float(np.where(measured, terms, log_ndtr(samples.limits * scores)).sum())
 
+    to_own_units = -measured.sum() * math.log(samples.scale)
+    return lambda parameters: log_likelihood(parameters) + to_own_units, transform
+
+
+def nested_sampling(prior: Prior, live_points: int = 300) -> NestedResult:
     # Random walks, since the default, uniform sampling in ellipsoids, takes many minutes on some series.
-    dimension, rng = 2 * order + 2 + proportional, np.random.default_rng(0)
-    sampler = dynesty.NestedSampler(
-        log_likelihood, transform, dimension, live_points, sample="rwalk", rstate=rng
-    )
+    dimension, rng = 2 * prior.order + 2 + (prior.noise == "proportional"), np.random.default_rng(0)
+    sampler = dynesty.NestedSampler(*_exact_model(prior), dimension, live_points, sample="rwalk", rstate=rng)
     sampler.run_nested(print_progress=False)
     results = sampler.results
     level = dynesty.utils.quantile(
-        results.samples[:, order], [0.025, 0.5, 0.975], results.importance_weights()
+        results.samples[:, prior.order], [0.025, 0.5, 0.975], results.importance_weights()
     )
-    log_evidence = results.logz[-1] - measured.sum() * math.log(samples.scale)
-    return NestedResult(log_evidence, results.logzerr[-1], np.array(level) * samples.scale)
+    z = ndtri(dynesty.utils.resample_equal(results.samples_u, results.importance_weights(), rng))
+    return NestedResult(results.logz[-1], results.logzerr[-1], np.array(level) * prior.samples.scale, z)
+
+
+def reweighted_evidence(prior: Prior, nested: NestedResult, draws: int = 200_000) -> tuple[float, float]:
+    """A third opinion, with its error: plain importance sampling around the nested sampler's posterior."""
+    log_likelihood, transform = _exact_model(prior)
+    proposal = multivariate_t(nested.z.mean(axis=0), np.cov(nested.z.T), df=5, seed=0)
+    z = proposal.rvs(draws)
+    z = z[(np.abs(z) < 6).all(axis=1)]  # the prior has no weight further out
+    log_weights = norm.logpdf(z).sum(axis=1) - proposal.logpdf(z)
+    log_weights += [log_likelihood(transform(u)) for u in ndtr(z)]
+    weights = np.exp(log_weights - log_weights.max())
+    return log_weights.max() + math.log(weights.sum() / draws), math.sqrt(weights @ weights) / weights.sum()
