@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -42,32 +43,40 @@ def full(series: Series) -> float:
     return analysis.assessments["M1"].log_evidence
 
 
+def print_pair(name: str, turns: list[tuple[float, float]]) -> None:
+    theirs, ours = np.mean(turns, axis=0) * 1e3
+    print(f"| {name} | {theirs:,.0f} ms | {ours:.1f} ms | {theirs / ours:.0f} |", flush=True)
+
+
 def beside_peers() -> None:
+    """The two sides take turns, since a shared machine's speed drifts from one second to the next."""
     print("| Work | Peer | dsafit | Times faster |\n|---|--:|--:|--:|")
     whole, rng = cohort(60, 20_000), np.random.default_rng(0)
     hourly = [Series.of(s.days + rng.uniform(-0.3, 0.3, len(s)), s.values) for s in whole]
     for name, group in (("Best fits, whole days", whole), ("Best fits, any hour", hourly)):
-        theirs, ours = seconds_each(minpack_multistart, group), seconds_each(quick, group * 5)
-        print(f"| {name} | {theirs * 1e3:.0f} ms | {ours * 1e3:.1f} ms | {theirs / ours:.0f} |")
+        turns = [
+            (seconds_each(minpack_multistart, group[k::20]), seconds_each(quick, group)) for k in range(20)
+        ]
+        print_pair(name, turns)
     constant = Settings(start="first", noise="constant")
-    priors = [analyse(s, constant).assessments["M3"].posterior.likelihood.prior for s in whole[:3]]
-    theirs, ours = seconds_each(nested_sampling, priors), seconds_each(full, whole[:3] * 5)
-    print(
-        f"| Everything for one series | {theirs:.1f} s | {ours * 1e3:.0f} ms | {theirs / ours:.0f} |\n",
-        flush=True,
-    )
+    priors = [analyse(s, constant).assessments["M3"].posterior.likelihood.prior for s in whole[:6]]
+    turns = [(seconds_each(nested_sampling, [prior]), seconds_each(full, whole[:6])) for prior in priors]
+    print_pair("Everything for one series", turns)
 
 
 def by_samples() -> None:
-    print("| Samples | Best fits | Everything |\n|--:|--:|--:|")
-    rng = np.random.default_rng(1)
-    for count in (6, 25, 250, 2500):
+    """The sizes take turns too, with new series each time. Times are medians."""
+    rng, times = np.random.default_rng(1), defaultdict(list)
+    for count in (6, 25, 250, 2500) * 5:
         days = np.sort(rng.uniform(0, 90, count))
         truth = 800 + 8000 * np.exp(-0.1 * days) + 900 * np.exp(-0.04 * days) * np.cos(0.4 * days)
         group = [
-            Series.of(days, truth * rng.lognormal(0, 0.1, count)) for _ in range(2 if count > 250 else 8)
+            Series.of(days, truth * rng.lognormal(0, 0.1, count)) for _ in range(1 if count > 250 else 4)
         ]
-        short, long = (seconds_each(work, group) * 1e3 for work in (quick, full))
+        times[count].append([seconds_each(work, group) * 1e3 for work in (quick, full)])
+    print("\n| Samples | Best fits | Everything |\n|--:|--:|--:|")
+    for count, turns in times.items():
+        short, long = np.median(turns, axis=0)
         print(f"| {count:,} | {short:,.1f} ms | {long:,.0f} ms |")
     print(flush=True)
 
