@@ -10,11 +10,15 @@ run: .venv/.has-run
 test: .venv/.has-test
 	$(BIN)/python -m pytest
 
-check: .venv/.has-dev
+check: .venv/.has-dev .venv/checked/dsafit
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	PYTHONPATH=. $(BIN)/lint-imports
+	cd .venv/checked && ../bin/lint-imports --no-logo ../../pyproject.toml
+
+# The checkers take a package's name from its folder's.
+.venv/checked/dsafit: | $(BIN)/python
+	mkdir -p $(@D) && ln -s ../.. $@
 
 # The exact versions that servers install. Run it after changing requirements.txt.
 pins: .venv/.has-dev

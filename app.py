@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from components.server.wiring import server_options
+from dsafit.components.server.wiring import server_options
 
 
 def main() -> None:
-    from components.dashboard import frame  # here, so that the server listens before the heavy imports end
+    from dsafit.components.dashboard import (
+        frame,  # here, so that the server listens before the heavy imports end
+    )
 
     frame.show_dashboard()
 

@@ -19,7 +19,7 @@ DAYS = list(range(0, 40, 2))
 VALUES = [900 + 8000 * math.exp(-0.1 * day) for day in DAYS]
 THETA = pytest.approx([90, 0.1], rel=1e-4)
 LIBRARY_CALL = f"""
-import importlib.util, json, dsafit.data, dsafit.models
+import importlib.util, json, dsafit.components.workspace, dsafit.data, dsafit.models
 print(json.dumps(list(dsafit.models.fit({DAYS}, {VALUES}, 1).theta)))
 assert not any(importlib.util.find_spec(name) for name in ("models", "data", "components", "app"))
 """
@@ -78,14 +78,15 @@ def test_the_wheel_holds_the_tracked_product_and_nothing_else(site):
 
 def test_from_a_wheel(site):
     check_the_command(site)
+    compiled = set(site.glob("venv/**/dsafit/**/*.nbc"))
     check_the_library(site)
+    assert compiled and set(site.glob("venv/**/dsafit/**/*.nbc")) == compiled  # one compilation serves both
     check_the_dashboard(site)
 
 
 def test_from_a_git_url(site):
     run("venv/bin/pip", "uninstall", "--yes", "dsafit", cwd=site)
     run("venv/bin/pip", "install", f"git+{(site / 'source').as_uri()}", cwd=site)
-    # The other way round: the two import the kernels under different names, and must not mix up their caches.
     check_the_library(site)
     check_the_command(site)
     check_the_dashboard(site)

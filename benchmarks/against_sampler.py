@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from models import Assessment, Noise, Series, Settings, analyse
-from models.bayes.importance import ImportanceSample, fit_mixture
-from models.bayes.weights import normalised, resample
-from models.kernels.kalman import UNSAMPLED
+from dsafit.models import Assessment, Noise, Series, Settings, analyse
+from dsafit.models.bayes.importance import ImportanceSample, fit_mixture
+from dsafit.models.bayes.weights import normalised, resample
+from dsafit.models.kernels.kalman import UNSAMPLED
 
 from .nested import nested_sampling, reweighted_evidence
 from .simulated import simulate

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pandas as pd
 
-from models import Series, Settings, analyse, warm_up
+from dsafit.models import Series, Settings, analyse, warm_up
 
 from .peers import brute_force, minpack_multistart
 from .reference import NAMES, reference_series

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from models import PriorSettings, Series, Settings, analyse, fit
+from dsafit.models import PriorSettings, Series, Settings, analyse, fit
 
 from .simulated import Simulated, simulate
 

@@ -5,12 +5,11 @@ import time
 import numpy as np
 import pandas as pd
 
-import data
-import models
-from components.clinic.overview import overview
-from components.clinic.record import Levels, patient_record
-from components.report import Chapter, report_pdf
-from models import Course
+from dsafit import data, models
+from dsafit.components.patient.overview import overview
+from dsafit.components.patient.record import Levels, patient_record
+from dsafit.components.report import Chapter, report_pdf
+from dsafit.models import Course
 
 SCHEDULES = {
     "4 samples": np.array([1, 10, 26, 34.0]),

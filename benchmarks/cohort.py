@@ -5,10 +5,17 @@ from collections import Counter
 
 import numpy as np
 
-import data
-from models import Series, Settings, analyse
-from models.cohort import GROUP_LEVEL, Summary, compare_groups, summarise, thesis_analysis, vote_on_order
-from models.nonlinear import NEXT_MODELS, next_steps
+from dsafit import data
+from dsafit.models import Series, Settings, analyse
+from dsafit.models.cohort import (
+    GROUP_LEVEL,
+    Summary,
+    compare_groups,
+    summarise,
+    thesis_analysis,
+    vote_on_order,
+)
+from dsafit.models.nonlinear import NEXT_MODELS, next_steps
 
 from .simulated import simulate
 

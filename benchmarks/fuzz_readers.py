@@ -17,7 +17,7 @@ from collections.abc import Iterator
 import numpy as np
 import xlsxwriter
 
-import data
+from dsafit import data
 
 _PATIENTS = (
     "Patient ID,Transplant date,Donor HLA,Group,Sex\n007,2024-02-27,A2 B60 DQA1*05:01 DQB1*02:01,AMR,F\n"

@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from models import PriorSettings, days_needed
+from dsafit.models import PriorSettings, days_needed
 
 from .calibration import forecast_scores, split
 from .reference import reference_series

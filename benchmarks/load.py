@@ -20,8 +20,8 @@ import pandas as pd
 import psutil
 from playwright.async_api import Browser, Page, async_playwright
 
-from components.workers import IDLE_SECONDS
-from data import demo_cohort
+from dsafit.components.workers import IDLE_SECONDS
+from dsafit.data import demo_cohort
 from tests.support.servers import PROXY_SECRET, Server, free_port, running, running_sealed
 
 USERS, LONE_CLICKS = 10, 40

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
 from scipy.stats import multivariate_t, norm
 
-from models import Floats
-from models.bayes.priors import Prior
+from dsafit.models import Floats
+from dsafit.models.bayes.priors import Prior
 
 
 @dataclass(frozen=True)

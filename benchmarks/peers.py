@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from scipy.optimize import least_squares, leastsq
 
-from models import Floats, Series
+from dsafit.models import Floats, Series
 
 
 def _box(days: Floats) -> tuple[float, float, float]:

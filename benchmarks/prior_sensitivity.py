@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from models import Analysis, PriorSettings, Series, analyse
+from dsafit.models import Analysis, PriorSettings, Series, analyse
 
 from .calibration import FROM_FIRST, cases
 

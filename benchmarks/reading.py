@@ -88,7 +88,7 @@ def _cap() -> None:
 
 
 def _measure(label: str, files: list[Path]) -> None:
-    command = [sys.executable, "-m", "components.cli.main", "read", *map(str, files)]
+    command = [sys.executable, "-m", "dsafit", "read", *map(str, files)]
     with tempfile.TemporaryFile() as errors:
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, preexec_fn=_cap)
         _, status, usage = os.wait4(child.pid, 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from models import Series
+from dsafit.models import Series
 
 _COLUMNS = {
     "covid_antibodies": (["sample_id", "isotype"], "dos", "ug_per_ml"),

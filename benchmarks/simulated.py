@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models import Floats
+from dsafit.models import Floats
 
 Curve = Callable[[Floats], Floats]
 

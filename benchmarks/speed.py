@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from models import Series, Settings, analyse, warm_up
+from dsafit.models import Series, Settings, analyse, warm_up
 
 from . import page_speed
 from .nested import nested_sampling
@@ -98,7 +98,7 @@ def command(*words: object) -> tuple[float, float, float]:
     )
     between += "; print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    dsafit = [sys.executable, "-m", "components.cli.main", *map(str, words)]
+    dsafit = [sys.executable, "-m", "dsafit", *map(str, words)]
     peak = subprocess.check_output([sys.executable, "-c", between, *dsafit])
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return sum(after[:2]) - sum(before[:2]), time.perf_counter() - started, int(peak) / 1024

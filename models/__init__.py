@@ -6,13 +6,13 @@ from .bayes.estimates import Band, Estimate
 from .bayes.forecast import LONGEST_HORIZON, Crossing, Forecast
 from .bayes.priors import PriorSettings
 from .bayes.selection import CLOSE_ODDS, MODEL_NAMES, Recommendation
-from .best_fit import Fit, Mode, days_needed, fit
 from .course.history import History, history
 from .course.outlook import Outlook, outlook, outlook_of
-from .course.readings import Change, Direction, Reading
 from .course.rule import Course
-from .course.shapes import Shape, first_order_shape, second_order_shape, third_order_shape
 from .course.totals import Totals, totals
+from .linear.best_fit import Fit, Mode, days_needed, fit
+from .linear.shapes import Shape, first_order_shape, second_order_shape, third_order_shape
+from .readings import Change, Direction, Reading
 from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings
 from .verdicts import Doubt, Verdict
 from .window import MEANINGFUL_CHANGE, largest_fall

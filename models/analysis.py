@@ -10,7 +10,7 @@ from .bayes.assessment import Assessment
 from .bayes.forecast import Forecast, forecast
 from .bayes.priors import PriorSettings
 from .bayes.selection import Recommendation, recommend, weigh_models
-from .best_fit import BestFits, Fit, days_needed
+from .linear.best_fit import BestFits, Fit, days_needed
 from .series import Floats, Mask, Noise, Series, Settings
 from .verdicts import Verdict
 from .window import choose_window

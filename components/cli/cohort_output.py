@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from components.cli import terminal
-from components.cohort import findings, group_findings
-from components.cohort.study import Groups, Study
-from components.cohort.tables import left_out_table
-from components.version import version
-from models.cohort import QuantityComparison
+from dsafit.components.cli import terminal
+from dsafit.components.cohort import findings, group_findings
+from dsafit.components.cohort.study import Groups, Study
+from dsafit.components.cohort.tables import left_out_table
+from dsafit.components.shared.version import version
+from dsafit.models.cohort import QuantityComparison
 
 Record = dict[str, Any]
 _MOST_LISTED = 20

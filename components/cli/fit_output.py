@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from components import escaping
-from components.cli import terminal
-from components.wording import numbers
-from components.wording.checks import strays_in_words
-from components.wording.comparison import comparison_table, reason
-from components.wording.samples import LIMIT_WORDS
-from components.wording.summary import estimate_in_words, headline, key_figures
-from components.wording.terms import SMOOTHED_NRMSE
-from components.wording.verdicts import VERDICTS
-from data import SeriesKey
-from models import Analysis, Estimate, Forecast, Series, Settings, analyse
+from dsafit.components.cli import terminal
+from dsafit.components.series.checks import strays_in_words
+from dsafit.components.series.comparison import comparison_table, reason
+from dsafit.components.series.summary import estimate_in_words, headline, key_figures
+from dsafit.components.series.verdicts import VERDICTS
+from dsafit.components.shared import escaping, numbers
+from dsafit.components.shared.samples import LIMIT_WORDS
+from dsafit.components.shared.terms import SMOOTHED_NRMSE
+from dsafit.data import SeriesKey
+from dsafit.models import Analysis, Estimate, Forecast, Series, Settings, analyse
 
 Record = dict[str, Any]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
-    from models import Settings
+    from dsafit.models import Settings
 
 Item = TypeVar("Item")
 
@@ -40,7 +40,7 @@ def add_fitting_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _horizon(text: str) -> int:
-    from models import LONGEST_HORIZON
+    from dsafit.models import LONGEST_HORIZON
 
     if not (text.isdecimal() and int(text) <= LONGEST_HORIZON):
         raise argparse.ArgumentTypeError(f"must be a whole number of days, at most {LONGEST_HORIZON}")
@@ -54,7 +54,7 @@ def _jobs(text: str) -> int:
 
 
 def settings_from(arguments: argparse.Namespace) -> "Settings":
-    from models import Settings
+    from dsafit.models import Settings
 
     return Settings(start=arguments.start, noise=arguments.noise)
 

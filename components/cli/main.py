@@ -29,7 +29,7 @@ def main(words: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name in words[:1]:  # no command pays for another's imports
-            module = import_module(f"components.cli.commands.{name.replace('-', '_')}")
+            module = import_module(f"dsafit.components.cli.commands.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
@@ -47,7 +47,3 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import data
-from components import escaping
+from dsafit import data
+from dsafit.components.shared import escaping
 
 MOST_WARNINGS = 50
 _HINTS = {

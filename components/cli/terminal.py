@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from components import escaping
-from components.wording.summary import KeyFigure
+from dsafit.components.shared import escaping
+from dsafit.components.shared.key_figure import KeyFigure
 
 
 def table(rows: Sequence[Mapping[str, str]]) -> list[str]:

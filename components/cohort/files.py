@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from components import spreadsheets
-from components.cohort.methods import methods
-from components.cohort.study import Groups, Study
-from components.cohort.tables import all_tables
-from components.figures.cohort.groups import dynamics_sheet, quantities_sheet
-from components.figures.cohort.order import order_sheet
-from components.figures.cohort.series import fits_sheet, typical_series
-from components.figures.cohort.sheet import FORMATS, Sheet, render
+from dsafit.components.cohort.figures.groups import dynamics_sheet, quantities_sheet
+from dsafit.components.cohort.figures.order import order_sheet
+from dsafit.components.cohort.figures.series import fits_sheet, typical_series
+from dsafit.components.cohort.methods import methods
+from dsafit.components.cohort.study import Groups, Study
+from dsafit.components.cohort.tables import all_tables
+from dsafit.components.plotting.sheet import FORMATS, Sheet, render
+from dsafit.components.shared import spreadsheets
 
 MIME_TYPES = {
     "csv": "text/csv",

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from components.cohort.study import Study
-from components.wording import numbers
-from components.wording.summary import KeyFigure
-from components.wording.terms import TERMS
-from models import CLOSE_ODDS, days_needed
-from models.cohort import LOO_LEVEL, NRMSE_LEVEL, Contest, OrderVote, TTest
+from dsafit.components.cohort.study import Study
+from dsafit.components.shared import numbers
+from dsafit.components.shared.key_figure import KeyFigure
+from dsafit.components.shared.terms import TERMS
+from dsafit.models import CLOSE_ODDS, days_needed
+from dsafit.models.cohort import LOO_LEVEL, NRMSE_LEVEL, Contest, OrderVote, TTest
 
 NEEDS = f"A series needs an order when it favours it at least {CLOSE_ODDS:.0f} to 1 over every lower one."
 BOXES = (

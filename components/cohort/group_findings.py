@@ -2,12 +2,12 @@
 
 import statistics
 
-from components.cohort.findings import p_value
-from components.cohort.grouping import GROUP
-from components.cohort.study import Groups, Study
-from components.wording import numbers
-from components.wording.terms import per_day, theta_unit
-from models.cohort import GROUP_LEVEL, QuantityComparison, RankTest
+from dsafit.components.cohort.findings import p_value
+from dsafit.components.cohort.grouping import GROUP
+from dsafit.components.cohort.study import Groups, Study
+from dsafit.components.shared import numbers
+from dsafit.components.shared.terms import per_day, theta_unit
+from dsafit.models.cohort import GROUP_LEVEL, QuantityComparison, RankTest
 
 BY_GENERATOR = "The group differences were put there by the generator, and say nothing about real patients."
 NOT_CAUSAL = "A difference describes these groups. Treatment confounds it, and it predicts no outcome."

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-import data
-from models.cohort import MOST_GROUPS
+from dsafit import data
+from dsafit.models.cohort import MOST_GROUPS
 
 GROUP = "Group"
 _FROM_ANTIBODY: dict[str, Callable[[str], str]] = {

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from components.cohort import group_findings
-from components.cohort.study import Groups, Study
-from components.version import version
-from components.wording import numbers
-from components.wording.terms import CLEAR_CHANGE
-from models import CLOSE_ODDS
-from models.cohort import LOO_LEVEL, NRMSE_LEVEL, POOLED_ODDS, SHARE_AT_STAKE, SIMULATIONS
+from dsafit.components.cohort import group_findings
+from dsafit.components.cohort.study import Groups, Study
+from dsafit.components.shared import numbers
+from dsafit.components.shared.terms import CLEAR_CHANGE
+from dsafit.components.shared.version import version
+from dsafit.models import CLOSE_ODDS
+from dsafit.models.cohort import LOO_LEVEL, NRMSE_LEVEL, POOLED_ODDS, SHARE_AT_STAKE, SIMULATIONS
 
 _STARTS = {"peak": "at the peak after the transplant", "first": "at the earliest sample"}
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import data
-from components.cohort.grouping import labels
-from components.wording import numbers
-from components.wording.terms import CLEAR_CHANGE
-from components.workers import Failure
-from data import SeriesKey
-from models import Series, Settings, Verdict, days_needed
-from models.cohort import (
+from dsafit import data
+from dsafit.components.cohort.grouping import labels
+from dsafit.components.shared import numbers
+from dsafit.components.shared.terms import CLEAR_CHANGE
+from dsafit.components.workers import Failure
+from dsafit.data import SeriesKey
+from dsafit.models import Series, Settings, Verdict, days_needed
+from dsafit.models.cohort import (
     GroupComparison,
     OrderVote,
     Summary,

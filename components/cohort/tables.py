@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from components.cohort import group_findings
-from components.cohort.grouping import GROUP
-from components.cohort.study import Groups, Study, too_short
-from components.wording.verdicts import VERDICTS
-from models import MODEL_NAMES
-from models.cohort import RankTest, Summary, lowest_error, order_needed, quantity_names
+from dsafit.components.cohort import group_findings
+from dsafit.components.cohort.grouping import GROUP
+from dsafit.components.cohort.study import Groups, Study, too_short
+from dsafit.components.series.verdicts import VERDICTS
+from dsafit.models import MODEL_NAMES
+from dsafit.models.cohort import RankTest, Summary, lowest_error, order_needed, quantity_names
 
 Row = dict[str, Any]
 _LINEAR = MODEL_NAMES[:3]

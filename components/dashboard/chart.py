@@ -7,11 +7,11 @@ from dataclasses import replace
 import plotly.graph_objects as go
 import streamlit as st
 
-from components.figures import plotly_figure
-from components.figures.layers import SYNTHETIC
-from components.figures.plot import Plot, ZoomBox
-from components.figures.zoom import tidy_box
-from components.workspace import current_workspace
+from dsafit.components.dashboard.session import current_workspace
+from dsafit.components.plotting import plotly_figure
+from dsafit.components.plotting.layers import SYNTHETIC
+from dsafit.components.plotting.plot import Plot, ZoomBox
+from dsafit.components.plotting.zoom import tidy_box
 
 CONFIG = {
     "displaylogo": False,

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from components import escaping
-from components.wording.summary import KeyFigure
-from data import Dataset
+from dsafit.components.shared import escaping
+from dsafit.components.shared.key_figure import KeyFigure
+from dsafit.data import Dataset
 
 SYNTHETIC_BADGE = ":orange-badge[Synthetic]"
 

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from components.dashboard.reading.questions import show_question
-from components.dashboard.reading.upload import show_upload
-from components.dashboard.saving import show_hidden, show_session_controls
-from components.dashboard.stylesheet import add_stylesheet
-from components.pages.cohort import show_cohort
-from components.pages.data import show_data
-from components.pages.fit import show_fit
-from components.pages.method import show_method
-from components.pages.patient import show_patient, show_patients
-from components.server.users import show_account
-from components.workspace import current_workspace
+from dsafit.components.dashboard.pages.cohort import show_cohort
+from dsafit.components.dashboard.pages.data import show_data
+from dsafit.components.dashboard.pages.fit import show_fit
+from dsafit.components.dashboard.pages.method import show_method
+from dsafit.components.dashboard.pages.patient import show_patient, show_patients
+from dsafit.components.dashboard.reading.questions import show_question
+from dsafit.components.dashboard.reading.upload import show_upload
+from dsafit.components.dashboard.saving import show_hidden, show_session_controls
+from dsafit.components.dashboard.session import current_workspace
+from dsafit.components.dashboard.stylesheet import add_stylesheet
+from dsafit.components.server.users import show_account
 
 # Inline, since Streamlit fetches its named icons from another host.
 _MARK = (

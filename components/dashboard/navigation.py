@@ -4,8 +4,8 @@ from typing import NoReturn
 
 import streamlit as st
 
-from components.workspace import Workspace
-from data import SeriesKey
+from dsafit.components.workspace import Workspace
+from dsafit.data import SeriesKey
 
 
 def go_to(url_path: str, workspace: Workspace, series: SeriesKey) -> NoReturn:

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-import data
-from components import escaping
-from components.dashboard.controls import bound
-from components.dashboard.reading.attempt import discard
-from components.workspace import Workspace
-from components.workspace.anonymous import anonymous
-from components.workspace.saved_file import reopen_in, save
+from dsafit import data
+from dsafit.components.dashboard.controls import bound
+from dsafit.components.dashboard.reading.attempt import discard
+from dsafit.components.shared import escaping
+from dsafit.components.workspace import Workspace
+from dsafit.components.workspace.anonymous import anonymous
+from dsafit.components.workspace.saved_file import reopen_in, save
 
 MARK_FRAGMENT = "unsaved-mark"  # another fragment that changes the work must rerun this one too
 HIDING = (

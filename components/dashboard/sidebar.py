@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from components import escaping
-from components.clinic.wording import GLOSSARY
-from components.dashboard.controls import bound
-from components.workspace import Workspace
+from dsafit.components.dashboard.controls import bound
+from dsafit.components.patient.wording import GLOSSARY
+from dsafit.components.shared import escaping
+from dsafit.components.workspace import Workspace
 
 
 def choose_patient(workspace: Workspace) -> str:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from components.figures.plotly_figure import THEMED
-from components.figures.style import INK, PAPER
+from dsafit.components.plotting.plotly_figure import THEMED
+from dsafit.components.plotting.style import INK, PAPER
 
 _RULES = """
 [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }

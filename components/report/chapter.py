@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 
 from matplotlib.figure import Figure
 
-from components.clinic import wording
-from components.clinic.record import Record
-from components.clinic.summary import summary
-from components.clinic.timeline import timeline_plot
-from components.figures.layers import SYNTHETIC
-from components.figures.matplotlib_figure import DRAWING, write_pdf
-from components.figures.plot import ZoomBox
-from components.report.fits import add_fit, add_key_figures
-from components.report.sheets import CELL, LEAD, SMALL, STRONG, TITLE, Cell, Sheets, plain
-from components.version import version
-from components.wording import numbers
-from components.wording.terms import RESEARCH_ONLY, TERMS
-from models import Course
+from dsafit.components.patient import wording
+from dsafit.components.patient.record import Record
+from dsafit.components.patient.summary import summary
+from dsafit.components.patient.timeline import timeline_plot
+from dsafit.components.plotting.layers import SYNTHETIC
+from dsafit.components.plotting.matplotlib_figure import DRAWING, write_pdf
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.report.fits import add_fit, add_key_figures
+from dsafit.components.report.sheets import CELL, LEAD, SMALL, STRONG, TITLE, Cell, Sheets, plain
+from dsafit.components.shared import numbers
+from dsafit.components.shared.terms import RESEARCH_ONLY, TERMS
+from dsafit.components.shared.version import version
+from dsafit.models import Course
 
 PDF_TITLE = "dsafit report"  # no patient, since viewers keep titles in their history
 _HIGH = (Course.SUSTAINED, Course.RISE_TO_SUSTAINED)

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from components.clinic.record import Record
-from components.figures.fit import fit_plot, proposed_boxes
-from components.figures.forecast import forecast_plot
-from components.figures.plot import ZoomBox
-from components.report.sheets import CELL, SMALL, STRONG, Sheets, Style, plain
-from components.wording import numbers
-from components.wording.checks import checks
-from components.wording.comparison import comparison_table, reason
-from components.wording.samples import on_day, sample_at
-from components.wording.summary import KeyFigure, headline, key_figures
-from components.wording.terms import SMOOTHED_NRMSE, TERMS
-from models import Analysis
+from dsafit.components.patient.record import Record
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.report.sheets import CELL, SMALL, STRONG, Sheets, Style, plain
+from dsafit.components.series.checks import checks
+from dsafit.components.series.comparison import comparison_table, reason
+from dsafit.components.series.fit_figure import fit_plot, proposed_boxes
+from dsafit.components.series.forecast_figure import forecast_plot
+from dsafit.components.series.summary import headline, key_figures
+from dsafit.components.shared import numbers
+from dsafit.components.shared.key_figure import KeyFigure
+from dsafit.components.shared.samples import on_day, sample_at
+from dsafit.components.shared.terms import SMOOTHED_NRMSE, TERMS
+from dsafit.models import Analysis
 
 PLOT_HEIGHT = 270.0
 WHOLE_FIT = 640.0  # with its tables, which would not say whose they are on another page

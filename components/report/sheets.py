@@ -10,9 +10,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
-from components.figures import matplotlib_figure
-from components.figures.fonts import lettering
-from components.figures.plot import Frame, Plot
+from dsafit.components.plotting import matplotlib_figure
+from dsafit.components.plotting.fonts import lettering
+from dsafit.components.plotting.plot import Frame, Plot
 
 WIDTH, HEIGHT = 595.28, 841.89
 MARGIN, TOP, BOTTOM = 46.0, 62.0, 790.0

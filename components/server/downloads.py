@@ -14,8 +14,8 @@ from streamlit.proto.ForwardMsg_pb2 import BackendOperationResponse
 from streamlit.runtime import Runtime, memory_media_file_storage
 from streamlit.runtime.backend_operation_handler import DeferredFileHandler
 
-from components.server.log import apology
-from components.server.users import current_user
+from dsafit.components.server.log import apology
+from dsafit.components.server.users import current_user
 
 _KEY = secrets.token_bytes(32)
 

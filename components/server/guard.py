@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from components.server.settings import HOW_TO_SET_UP_SIGN_IN, is_loopback
+from dsafit.components.server.settings import HOW_TO_SET_UP_SIGN_IN, is_loopback
 
 HEALTH_PATH = "/_stcore/health"
 # The gate's word to the page; config.toml maps the first into `st.user`. A browser's own are dropped.

@@ -16,10 +16,10 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
-from components.server.log import report_error
-from components.workers import ONE_THREAD
+from dsafit.components.server.log import report_error
+from dsafit.components.workers import ONE_THREAD
 
-PRELOADED = ("pandas", "plotly.graph_objects", "models", "data", "components.dashboard.frame")
+PRELOADED = ("pandas", "plotly.graph_objects", "dsafit.components.dashboard.frame")
 SWEEP_SECONDS = 5
 
 
@@ -32,7 +32,7 @@ def preload(imported: threading.Event) -> None:
             import_module(module)
         gc.freeze()  # no user is connected yet, so all that exists is permanent and need not be scanned
         imported.set()
-        import_module("models").warm_up()
+        import_module("dsafit.models").warm_up()
     except Exception as error:
         report_error(error, None)
         imported.set()

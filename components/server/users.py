@@ -10,10 +10,10 @@ from urllib.parse import unquote
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from components.server.guard import LOGIN_END_HEADER
-from components.server.log import hide_text_of_warnings
-from components.server.sign_in.login import SIGN_OUT_PATH
-from components.workers import WorkerPool, give_way_to_the_server
+from dsafit.components.server.guard import LOGIN_END_HEADER
+from dsafit.components.server.log import hide_text_of_warnings
+from dsafit.components.server.sign_in.login import SIGN_OUT_PATH
+from dsafit.components.workers import WorkerPool, give_way_to_the_server
 
 WARNING_MINUTES = 30
 

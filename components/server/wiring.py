@@ -15,13 +15,13 @@ from starlette.middleware import Middleware
 from streamlit.runtime import Runtime
 from streamlit.web.server.server_util import get_url
 
-from components.server.downloads import adjust_downloads
-from components.server.guard import Guard
-from components.server.housekeeping import WaitForImports, free_what_users_left, preload
-from components.server.log import apology, start_log
-from components.server.settings import read_settings
-from components.server.sign_in.gate import Gate, identity_source
-from components.server.users import current_user, open_pool
+from dsafit.components.server.downloads import adjust_downloads
+from dsafit.components.server.guard import Guard
+from dsafit.components.server.housekeeping import WaitForImports, free_what_users_left, preload
+from dsafit.components.server.log import apology, start_log
+from dsafit.components.server.settings import read_settings
+from dsafit.components.server.sign_in.gate import Gate, identity_source
+from dsafit.components.server.users import current_user, open_pool
 
 
 def server_options() -> dict[str, Any]:

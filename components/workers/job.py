@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import closing, suppress
 from typing import Generic, TypeVar
 
-from components.workers.batches import Failure, map_in_batches
+from dsafit.components.workers.batches import Failure, map_in_batches
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

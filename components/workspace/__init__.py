@@ -1,6 +1,6 @@
 """One user's state: what they loaded and chose, what was derived from that, and the file that saves it."""
 
-from components.workspace.choices import View, Work
-from components.workspace.state import Workspace, current_workspace
+from dsafit.components.workspace.choices import View, Work
+from dsafit.components.workspace.state import Workspace
 
-__all__ = ["View", "Work", "Workspace", "current_workspace"]
+__all__ = ["View", "Work", "Workspace"]

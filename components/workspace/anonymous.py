@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-import data
-from components.workspace import View, Work
+from dsafit import data
+from dsafit.components.workspace import View, Work
 
 COLUMNS = [*data.TIDY_COLUMNS, "vendor", "lot", "dilution"]
 

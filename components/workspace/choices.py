@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-import data
-import models
-from components.figures.plot import ZoomBox
-from data import SeriesKey
+from dsafit import data, models
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.data import SeriesKey
 
 Choice = TypeVar("Choice")
 

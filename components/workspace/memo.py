@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-import models
+from dsafit import models
 
 Result = TypeVar("Result")
 

@@ -1,17 +1,17 @@
 """Reading a user's files without holding up the other users."""
 
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Executor
 
-import data
-from components.server.users import shared_executor
+from dsafit import data
 
 BYTES_READ_IN_PLACE = 1_000_000  # about as quick as starting a worker
 
 
-def read_files(sources: Sequence[data.Source], options: data.ReadOptions) -> data.Dataset:
+def read_files(
+    sources: Sequence[data.Source], options: data.ReadOptions, executor: Executor | None
+) -> data.Dataset:
     """`data.read`, in a worker process if the files are large."""
-    executor = shared_executor()
     if executor is None or sum(len(source.content) for source in sources) <= BYTES_READ_IN_PLACE:
         return data.read(sources, options)
     try:

@@ -14,15 +14,14 @@ from collections.abc import Container
 from dataclasses import asdict, fields
 from typing import Any, TypeVar, get_type_hints
 
-import data
-import models
-from components.figures.insets import MOST_BOXES
-from components.figures.plot import ZoomBox
-from components.version import version
-from components.wording.terms import MODEL_CHOICES
-from components.workspace.choices import View, Work, customised
-from components.workspace.state import Workspace
-from data import SeriesKey
+from dsafit import data, models
+from dsafit.components.plotting.insets import MOST_BOXES
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.shared.terms import MODEL_CHOICES
+from dsafit.components.shared.version import version
+from dsafit.components.workspace.choices import View, Work, customised
+from dsafit.components.workspace.state import Workspace
+from dsafit.data import SeriesKey
 
 KIND, FORMAT = "dsafit analysis", 1
 Value = TypeVar("Value")

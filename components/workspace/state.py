@@ -1,20 +1,18 @@
-"""One browser tab's dataset and choices, and the only way to change them."""
+"""One user's dataset and choices, and the only way to change them."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-import streamlit as st
-
-import data
-import models
-from components.clinic.disguise import disguise
-from components.clinic.record import Levels, Record, patient_record
-from components.figures.plot import ZoomBox
-from components.workspace.choices import View, Work, customised, renamed
-from components.workspace.memo import Memo, fingerprint
-from components.workspace.reading import read_files
-from data import SeriesKey
+from dsafit import data, models
+from dsafit.components.patient.record import Levels, Record, patient_record
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.workspace.choices import View, Work, customised, renamed
+from dsafit.components.workspace.disguise import disguise
+from dsafit.components.workspace.memo import Memo, fingerprint
+from dsafit.components.workspace.reading import read_files
+from dsafit.data import SeriesKey
 
 Result = TypeVar("Result")
 
@@ -29,7 +27,9 @@ class Hidden:
 
 
 class Workspace:
-    def __init__(self) -> None:
+    def __init__(self, executor: Executor | None = None) -> None:
+        """Large files are read by the `executor`, if there is one."""
+        self._executor = executor
         self._analyses = Memo(64)
         self._forecasts = Memo(12)  # each holds megabytes of simulated paths
         self._derived = Memo(128)
@@ -39,7 +39,9 @@ class Workspace:
 
     def open(self, work: Work, view: View | None = None) -> None:
         """Replace everything; or raise `data.InputError` and change nothing."""
-        self.dataset = read_files(work.sources, work.options) if work.sources else data.demo_cohort()
+        self.dataset = (
+            read_files(work.sources, work.options, self._executor) if work.sources else data.demo_cohort()
+        )
         if work.synthetic:
             self.dataset = replace(self.dataset, synthetic=True)
         if not {source.name for source in work.sources} & {source.name for source in self.sources}:
@@ -147,11 +149,3 @@ class Workspace:
     def derived(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         """`function(*arguments)`, computed once. It must be pure; an Analysis counts by identity."""
         return self._derived.get((function, *arguments), lambda: function(*arguments))
-
-
-def current_workspace() -> Workspace:
-    """This browser tab's workspace. It is freed when the user has left."""
-    if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace()
-    workspace: Workspace = st.session_state["workspace"]
-    return workspace

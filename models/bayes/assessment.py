@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..best_fit import BestFits
 from ..kernels.roots import complex_roots
+from ..linear.best_fit import BestFits
 from ..series import Floats, Mask, Series
 from .estimates import Band, Estimate
 from .leave_one_out import LeaveOneOut, leave_one_out

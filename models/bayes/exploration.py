@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..best_fit import BestFits
 from ..kernels.kalman import Track
 from ..kernels.projection import Target, project
-from ..search import NOISE_FLOOR, Optima
+from ..linear.best_fit import BestFits
+from ..linear.search import NOISE_FLOOR, Optima
 from ..series import Floats
 from .importance import ImportanceSample, Mixture, fit_mixture
 from .likelihood import Likelihood

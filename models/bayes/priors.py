@@ -13,8 +13,8 @@ from scipy.special import ndtr, ndtri
 
 from ..kernels.kalman import Lanes
 from ..kernels.roots import complex_roots, drift_matrices
-from ..region import Region
-from ..search import NOISE_FLOOR
+from ..linear.region import Region
+from ..linear.search import NOISE_FLOOR
 from ..series import Floats, Integers, Noise, Series
 
 LEAST_NOISE = 1e-4  # of the range; keeps the evidence of an exact curve finite

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..region import Region
+from ..linear.region import Region
 from ..series import BELOW, Floats
 from ..verdicts import Doubt
 from .estimates import MEDIAN_AND_INTERVAL, Band, Estimate

@@ -8,7 +8,7 @@ from itertools import starmap
 
 import numpy as np
 
-from ..best_fit import BestFits
+from ..linear.best_fit import BestFits
 from ..series import Noise
 from .assessment import Assessment, assess
 from .exploration import explore

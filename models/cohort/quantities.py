@@ -12,7 +12,7 @@ from ..analysis import ORDERS, Analysis
 from ..bayes.assessment import Assessment
 from ..bayes.estimates import Estimate
 from ..bayes.selection import recommend
-from ..best_fit import Fit
+from ..linear.best_fit import Fit
 from ..series import BELOW, Series
 from ..verdicts import Verdict
 

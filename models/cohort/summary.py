@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..analysis import Analysis, analyse
-from ..best_fit import BestFits, Fit
-from ..search import NOISE_FLOOR
+from ..linear.best_fit import BestFits, Fit
+from ..linear.search import NOISE_FLOOR
 from ..series import ABOVE, BELOW, Floats, Series, Settings
 from .quantities import Quantities, from_best_fits, from_posteriors
 

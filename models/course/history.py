@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..readings import Change, Direction, Reading, change, daily_readings
 from ..series import Series, Settings
 from ..verdicts import Verdict
 from ..window import choose_window
-from .readings import Change, Direction, Reading, change, daily_readings
 from .rule import FORTNIGHT, Course, course_of, peak_of
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ..analysis import Analysis, analyse
 from ..bayes.estimates import Estimate
 from ..bayes.forecast import LONGEST_HORIZON
+from ..readings import daily_readings
 from ..series import Series, Settings
-from .readings import daily_readings
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import takewhile
 
+from ..readings import Direction, Reading, change
 from ..series import ABOVE, BELOW
-from .readings import Direction, Reading, change
 
 FEWEST_DAYS = 3
 REBOUND_OVER = 21.0  # the day by which the usual dip and rebound have passed

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..readings import Reading
 from ..series import ABOVE, BELOW, Mask, Series
-from .readings import Reading
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,9 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba notices a change in a function's own file only, not in those of the functions that it calls. Its cache
-# also names modules, and this package has two names: `models` and `dsafit.models`.
+# Numba notices a change in a function's own file only, not in those of the functions that it calls.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-_CACHE_KEY = zlib.crc32(__name__.encode() + _SOURCES)
+_CACHE_KEY = zlib.crc32(__name__.encode() + _SOURCES)  # the cache names modules, so it is good under one name
 
 
 def kernel(function: Function) -> Function:

@@ -15,9 +15,9 @@ import numpy as np
 import scipy  # loads scipy.optimize only when a fit is asked for
 from numpy.typing import ArrayLike
 
-from ..best_fit import BestFits, Fit
-from ..region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
-from ..search import NOISE_FLOOR
+from ..linear.best_fit import BestFits, Fit
+from ..linear.region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
+from ..linear.search import NOISE_FLOOR
 from ..series import Floats, Noise, Series
 from .integration import integrate
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis import Analysis
-from ..best_fit import BestFits, Fit
+from ..linear.best_fit import BestFits, Fit
 from ..series import Noise
 from .fitting import FREE_NUMBERS, LONGEST_SPAN, NonlinearFit, fit_nonlinear, weighted_residuals
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from components.workers import Failure, Job, WorkerPool, executor_for, map_in_batches
+from dsafit.components.workers import Failure, Job, WorkerPool, executor_for, map_in_batches
 
 
 @pytest.fixture(scope="module")

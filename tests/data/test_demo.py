@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-import data
-import models
+from dsafit import data, models
 
 
 @pytest.fixture(scope="module")

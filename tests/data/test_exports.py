@@ -2,7 +2,7 @@
 
 import pytest
 
-import data
+from dsafit import data
 from tests.support.files import read, rows
 
 PANEL = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-import data
+from dsafit import data
 from tests.support.files import as_xlsx, read, rows
 
 BOTH = [("007", "A2", 3, 900), ("007", "A2", 9, 800), ("007", "DQ7", 3, 70), ("007", "DQ7", 9, 60)]

@@ -6,8 +6,8 @@ from io import BytesIO
 
 import pytest
 
-import data
 from benchmarks import fuzz_readers
+from dsafit import data
 from tests.support.files import as_xlsx, read, rows
 
 TIDY = "patient,antibody,day,mfi\n"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.simulated import simulate
-from models import MODEL_NAMES, Doubt, Series, Settings, Verdict, analyse
+from dsafit.models import MODEL_NAMES, Doubt, Series, Settings, Verdict, analyse
 
 DAYS = np.array([*range(14), 15, 17, 19, 22, 25, 28, 32, 36, 42, 50, 60, 75, 90], dtype=float)
 FALL = 900 + 8000 * np.exp(-0.2 * DAYS)

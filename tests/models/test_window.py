@@ -1,7 +1,7 @@
 import pytest
 
-from models import Series, Settings, Verdict
-from models.window import choose_window
+from dsafit.models import Series, Settings, Verdict
+from dsafit.models.window import choose_window
 
 COURSE = {-1: 12000, 1: 9500, 4: 2000, 8: 6000, 13: 9000, 16: 5000, 22: 2500, 34: 1200, 60: 900}
 

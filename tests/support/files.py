@@ -8,7 +8,7 @@ import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
-import data
+from dsafit import data
 
 
 def as_text(rows, separator=",", encoding="utf-8"):

@@ -7,8 +7,8 @@ import warnings
 
 import streamlit as st
 
-from components.server.users import current_user, shared_executor, show_account
-from components.server.wiring import server_options
+from dsafit.components.server.users import current_user, shared_executor, show_account
+from dsafit.components.server.wiring import server_options
 
 
 class Held(str):

@@ -72,7 +72,7 @@ def running_sealed(app, port, folder, variables=None):
     """`streamlit run app`, with the socket layer mocked. `dsafit serve` if `app` is None."""
     command = [sys.executable, "-m", "tests.support.sealed"]
     if app is None:
-        command += ["components.cli.main", "serve", f"--port={port}"]
+        command += ["dsafit", "serve", f"--port={port}"]
     else:
         command += ["streamlit", "run", str(app), f"--server.port={port}"]
     return running(command, port, folder / f"server-{port}.log", variables)

@@ -5,8 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from components.cli.fitting import add_fitting_options, settings_from, with_progress
-from components.cli.reading import add_reading_options, read_files
+from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
+from dsafit.components.cli.reading import add_reading_options, read_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +30,11 @@ def run(arguments: argparse.Namespace) -> None:
     dataset = read_files(arguments)
 
     # Only now, so that --help and a bad file do not wait for the numerical libraries.
-    from components.cli.cohort_output import as_json, as_text
-    from components.cohort import grouping
-    from components.cohort.study import assemble, compare, summarise_item
-    from components.workers import executor_for, map_in_batches
-    from models import Series
+    from dsafit.components.cli.cohort_output import as_json, as_text
+    from dsafit.components.cohort import grouping
+    from dsafit.components.cohort.study import assemble, compare, summarise_item
+    from dsafit.components.workers import executor_for, map_in_batches
+    from dsafit.models import Series
 
     by = grouping.named(dataset, arguments.group_by) if arguments.group_by else grouping.GROUP
     if arguments.out:
@@ -54,6 +54,6 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"dsafit: no group tests. {error}", file=sys.stderr)
     print(as_json(study, groups) if arguments.json else as_text(study, groups))
     if arguments.out:
-        from components.cohort.files import write_all
+        from dsafit.components.cohort.files import write_all
 
         write_all(arguments.out, study, groups, order)

@@ -4,8 +4,8 @@ import argparse
 import sys
 from functools import partial
 
-from components.cli.fitting import add_fitting_options, settings_from, with_progress
-from components.cli.reading import add_reading_options, read_files
+from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
+from dsafit.components.cli.reading import add_reading_options, read_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,8 @@ def run(arguments: argparse.Namespace) -> None:
     dataset = read_files(arguments)
 
     # Only now, so that --help and a bad file do not wait for the numerical libraries.
-    from components.cli.fit_output import Request, describe_failure, fit_and_describe
-    from components.workers import Failure, executor_for, map_in_batches
+    from dsafit.components.cli.fit_output import Request, describe_failure, fit_and_describe
+    from dsafit.components.workers import Failure, executor_for, map_in_batches
 
     request = Request(
         settings_from(arguments), arguments.quick, arguments.horizon, arguments.json, dataset.unit

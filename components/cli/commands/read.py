@@ -4,10 +4,10 @@ import argparse
 import io
 import sys
 
-from components import escaping
-from components.cli.reading import MOST_WARNINGS, add_reading_options, read_files
-from components.spreadsheets import write_tidy
-from components.wording.reading import explanation
+from dsafit.components.cli.reading import MOST_WARNINGS, add_reading_options, read_files
+from dsafit.components.shared import escaping
+from dsafit.components.shared.reading import explanation
+from dsafit.components.shared.spreadsheets import write_tidy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import data
-from components import escaping
-from components.cli.fitting import add_fitting_options, settings_from, with_progress
-from components.cli.reading import add_reading_options, read_files
-from data.errors import listed, quoted
+from dsafit import data
+from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
+from dsafit.components.cli.reading import add_reading_options, read_files
+from dsafit.components.shared import escaping
+from dsafit.data.errors import listed, quoted
 
 if TYPE_CHECKING:
-    from components.report import Chapter
+    from dsafit.components.report import Chapter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,8 +63,8 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
     # Only now, so that --help and a bad file do not wait for the numerical libraries.
-    from components.clinic.disguise import disguise
-    from components.report import joint_report_pdf, report_pdf
+    from dsafit.components.report import joint_report_pdf, report_pdf
+    from dsafit.components.workspace.disguise import disguise
 
     keys = [key for key in dataset.series if arguments.patient in (None, key[0])]
     if arguments.hide_identifiers:
@@ -78,10 +78,10 @@ def run(arguments: argparse.Namespace) -> None:
 def _chapters(
     dataset: data.Dataset, patients: list[str], arguments: argparse.Namespace
 ) -> Iterator["Chapter"]:
-    import models
-    from components.clinic.record import Levels, patient_record
-    from components.report import Chapter
-    from components.workers import Failure, executor_for, map_in_batches
+    from dsafit import models
+    from dsafit.components.patient.record import Levels, patient_record
+    from dsafit.components.report import Chapter
+    from dsafit.components.workers import Failure, executor_for, map_in_batches
 
     settings, levels = settings_from(arguments), Levels(arguments.cutoff, arguments.saturation)
     keys = [(patient, antibody) for patient in patients for antibody in dataset.antibodies[patient]]

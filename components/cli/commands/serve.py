@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from components.server.settings import read_settings
+from dsafit.components.server.settings import read_settings
 
 APP = Path(__file__).parents[3] / "app.py"
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from models import nonlinear, warm_up
+from dsafit.models import nonlinear, warm_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-import data
-from components.workspace import Workspace
-from components.workspace.saved_file import is_saved_analysis, reopen_in
+from dsafit import data
+from dsafit.components.workspace import Workspace
+from dsafit.components.workspace.saved_file import is_saved_analysis, reopen_in
 
 _KEY = "reading-attempt"
 

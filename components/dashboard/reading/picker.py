@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-import data
+from dsafit import data
 
 _MAIN = ("patient", "antibody", "day", "date", "mfi", "group")
 _SEVERAL = {"antibody", "mfi", "donor", "comment", "event", "ignore"}

@@ -6,9 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-import data
-from components import escaping
-from components.dashboard.reading.attempt import (
+from dsafit import data
+from dsafit.components.dashboard.reading.attempt import (
     Attempt,
     discard,
     pending,
@@ -17,8 +16,9 @@ from components.dashboard.reading.attempt import (
     with_answer,
     with_edits,
 )
-from components.dashboard.reading.picker import pick_columns
-from components.workspace import Workspace
+from dsafit.components.dashboard.reading.picker import pick_columns
+from dsafit.components.shared import escaping
+from dsafit.components.workspace import Workspace
 
 MOST_DATES = 12
 EARLIEST, LATEST = date(1950, 1, 1), date(2100, 1, 1)

@@ -4,10 +4,10 @@ from itertools import count
 
 import streamlit as st
 
-import data
-from components.dashboard.reading.attempt import add_files, discard, pending
-from components.wording import numbers
-from components.workspace import Workspace
+from dsafit import data
+from dsafit.components.dashboard.reading.attempt import add_files, discard, pending
+from dsafit.components.shared import numbers
+from dsafit.components.workspace import Workspace
 
 TEMPLATE = """patient,antibody,day,mfi,limit,group
 SYNTHETIC-1,A2,-1,5200,,AMR

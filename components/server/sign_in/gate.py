@@ -11,24 +11,19 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from components.server.downloads import belongs_to_another
-from components.server.guard import HEALTH_PATH, LOGIN_END_HEADER, USER_HEADER, refuse
-from components.server.log import log
-from components.server.settings import Proxy, SignIn
-from components.server.sign_in.login import (
-    SIGN_IN_PATH,
-    SIGNED_OUT_PATH,
-    IdentitySource,
-    Login,
-)
-from components.server.sign_in.proxy import ProxyIdentity
-from components.server.users import requesting_user
+from dsafit.components.server.downloads import belongs_to_another
+from dsafit.components.server.guard import HEALTH_PATH, LOGIN_END_HEADER, USER_HEADER, refuse
+from dsafit.components.server.log import log
+from dsafit.components.server.settings import Proxy, SignIn
+from dsafit.components.server.sign_in.login import SIGN_IN_PATH, SIGNED_OUT_PATH, IdentitySource, Login
+from dsafit.components.server.sign_in.proxy import ProxyIdentity
+from dsafit.components.server.users import requesting_user
 
 
 def identity_source(rules: SignIn) -> IdentitySource:
     if isinstance(rules.source, Proxy):
         return ProxyIdentity(rules, rules.source)
-    from components.server.sign_in.oidc import OidcIdentity  # Authlib is slow to import
+    from dsafit.components.server.sign_in.oidc import OidcIdentity  # Authlib is slow to import
 
     return OidcIdentity(rules, rules.source)
 

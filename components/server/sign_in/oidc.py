@@ -16,9 +16,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route, Router
 from starlette.types import ASGIApp
 
-from components.server.log import log, report_error
-from components.server.settings import Provider, SignIn
-from components.server.sign_in.login import SIGN_IN_PATH, SIGN_OUT_PATH, SIGNED_OUT_PATH, Login
+from dsafit.components.server.log import log, report_error
+from dsafit.components.server.settings import Provider, SignIn
+from dsafit.components.server.sign_in.login import SIGN_IN_PATH, SIGN_OUT_PATH, SIGNED_OUT_PATH, Login
 
 CALLBACK_PATH = "/auth/callback"
 SECONDS_TO_SIGN_IN = 600

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp
 
-from components.server.log import log
-from components.server.settings import Proxy, SignIn
-from components.server.sign_in.login import Login
+from dsafit.components.server.log import log
+from dsafit.components.server.settings import Proxy, SignIn
+from dsafit.components.server.sign_in.login import Login
 
 SECRET_HEADER = "X-Dsafit-Proxy-Secret"
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from components.cli.main import main
-from components.cohort import study
+from dsafit.components.cli.main import main
+from dsafit.components.cohort import study
 from tests.support.cohorts import cohort_csv
 
 

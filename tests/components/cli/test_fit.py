@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from components.cli import fit_output
-from components.cli.fitting import with_progress
-from components.cli.main import main
-from models import fit
+from dsafit.components.cli import fit_output
+from dsafit.components.cli.fitting import with_progress
+from dsafit.components.cli.main import main
+from dsafit.models import fit
 
 DAYS = [-1, 2, 6, 10, 11, 12, 14, 16, 19, 23, 28, 35, 45, 60]
 VALUES = [5000, 2000, 6000, 9100, 7700, 6650, 5100, 3750, 2750, 1800, 1330, 1010, 930, 880]

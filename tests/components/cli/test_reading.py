@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from components.cli.main import main
-from components.dashboard.reading.upload import TEMPLATE
+from dsafit.components.cli.main import main
+from dsafit.components.dashboard.reading.upload import TEMPLATE
 from tests.support.files import assert_as_expected, example_files
 
 

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from components.cohort import findings
+from dsafit.components.cohort import findings
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,15 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-import data
-import models
-from components import escaping
-from components.cli.main import main
-from components.clinic.record import Levels, patient_record
-from components.figures import fonts
-from components.figures.plot import ZoomBox
-from components.report import Chapter, report_pdf
-from components.report.sheets import BOTTOM, HEIGHT, MARGIN, WIDTH, Sheets, plain
-from components.version import version
+from dsafit import data, models
+from dsafit.components.cli.main import main
+from dsafit.components.patient.record import Levels, patient_record
+from dsafit.components.plotting import fonts
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.report import Chapter, report_pdf
+from dsafit.components.report.sheets import BOTTOM, HEIGHT, MARGIN, WIDTH, Sheets, plain
+from dsafit.components.shared import escaping
+from dsafit.components.shared.version import version
 from tests.support.clinic import FILES, identifiers_in, pdf_text
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from components.server.downloads import download_name
+from dsafit.components.server.downloads import download_name
 from tests.support.servers import wait_until
 from tests.support.tab import http_client, open_tab
 

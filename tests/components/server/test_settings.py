@@ -1,7 +1,7 @@
 import pytest
 
-from components.cli.main import main
-from components.server.settings import read_settings
+from dsafit.components.cli.main import main
+from dsafit.components.server.settings import read_settings
 
 URL = {"DSAFIT_URL": "https://dsafit.hospital.example"}
 PROXY = URL | {"DSAFIT_PROXY_SECRET": "x" * 32}

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-import data
-from components.workers import WorkerPool
-from components.workspace import reading
+from dsafit import data
+from dsafit.components.workers import WorkerPool
+from dsafit.components.workspace import reading
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +18,8 @@ def pool():
 
 @pytest.fixture
 def in_worker(pool, monkeypatch):
-    monkeypatch.setattr(reading, "shared_executor", pool.executor)
     monkeypatch.setattr(reading, "BYTES_READ_IN_PLACE", 0)
-    return lambda sources: reading.read_files(sources, data.ReadOptions())
+    return lambda sources: reading.read_files(sources, data.ReadOptions(), pool.executor())
 
 
 def sources(text):

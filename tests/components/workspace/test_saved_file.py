@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-import data
-from components.figures.plot import ZoomBox
-from components.workspace import Work, Workspace
-from components.workspace.saved_file import reopen, reopen_in, save
-from models import Settings
+from dsafit import data
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.workspace import Work, Workspace
+from dsafit.components.workspace.saved_file import reopen, reopen_in, save
+from dsafit.models import Settings
 
 FORMAT_1 = (
     Path(__file__).parent / "format-1.json"

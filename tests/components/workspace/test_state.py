@@ -3,11 +3,11 @@ import weakref
 
 import pytest
 
-from components.figures.plot import ZoomBox
-from components.workspace import Workspace
-from components.workspace.memo import Memo
-from data import InputError, ReadOptions, Source
-from models import Settings
+from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.workspace import Workspace
+from dsafit.components.workspace.memo import Memo
+from dsafit.data import InputError, ReadOptions, Source
+from dsafit.models import Settings
 
 KEY = ("007", "A2")
 BOX = ZoomBox(1, 3, 100, 900)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from models import Series, Settings, analyse
+from dsafit.models import Series, Settings, analyse
 
 DAYS = np.arange(13.0, 27.0)
 

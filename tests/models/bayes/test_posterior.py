@@ -5,10 +5,10 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import norm, truncnorm
 
-from models import PriorSettings, Series, Settings, analyse
-from models.bayes.importance import ImportanceSample, Mixture
-from models.bayes.selection import recommend
-from models.kernels.transitions import plan_steps, step_changes, step_covariances
+from dsafit.models import PriorSettings, Series, Settings, analyse
+from dsafit.models.bayes.importance import ImportanceSample, Mixture
+from dsafit.models.bayes.selection import recommend
+from dsafit.models.kernels.transitions import plan_steps, step_changes, step_covariances
 
 DAYS, VALUES = [0, 1, 2, 4, 7, 12], [900, 640, 560, 300, 270, 200]
 DRAWS = 300_000

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from models.cohort import compare_groups
+from dsafit.models.cohort import compare_groups
 
 
 def members(rows):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from models import CLOSE_ODDS, Series, Settings, fit
-from models.cohort import TTest, lowest_error, order_needed, summarise, thesis_analysis, vote_on_order
+from dsafit.models import CLOSE_ODDS, Series, Settings, fit
+from dsafit.models.cohort import TTest, lowest_error, order_needed, summarise, thesis_analysis, vote_on_order
 
 DAYS = np.array([*range(16), 17, 19, 22, 25, 29, 35, 42, 56, 70.0])
 SHAPES = {

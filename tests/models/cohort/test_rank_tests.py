@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from models.cohort import rank_tests
+from dsafit.models.cohort import rank_tests
 
 
 def draws(seed, *sizes, ties=False):

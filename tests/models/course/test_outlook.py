@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from models import Series, Settings, outlook_of
+from dsafit.models import Series, Settings, outlook_of
 
 DAYS = np.array([10.0, 12, 14, 17, 21, 25, 28, 35, 42, 49, 56])
 FALL = (900 + 8000 * np.exp(-0.15 * (DAYS - 10))) * np.random.default_rng(1).normal(1, 0.04, DAYS.size)

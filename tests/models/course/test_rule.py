@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models import ABOVE, BELOW, Course, Direction, Reading, Series, history
-from models.course.readings import change
+from dsafit.models import ABOVE, BELOW, Course, Direction, Reading, Series, history
+from dsafit.models.readings import change
 
 
 def series(text):

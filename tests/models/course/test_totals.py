@@ -1,4 +1,4 @@
-from models import ABOVE, BELOW, MEASURED, Reading, totals
+from dsafit.models import ABOVE, BELOW, MEASURED, Reading, totals
 
 
 def test_a_sum_does_not_dip_on_a_day_that_one_antibody_missed():

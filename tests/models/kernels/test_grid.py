@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.ndimage import generate_binary_structure, minimum_filter
 
-from models.kernels.grid import lowest_minima, score_further_roots
+from dsafit.models.kernels.grid import lowest_minima, score_further_roots
 
 
 @pytest.mark.parametrize(("shape", "fixed_axes"), [((40,), 1), ((9, 9), 0), ((5, 12, 7), 2), ((6, 6, 6), 0)])

@@ -3,10 +3,10 @@ import pytest
 from scipy.linalg import expm, solve_continuous_lyapunov
 from scipy.stats import multivariate_normal, norm
 
-from models.kernels.kalman import UNSAMPLED, Lanes, Track, run_filter
-from models.kernels.roots import drift_matrices
-from models.kernels.smoother import run_smoother
-from models.kernels.transitions import plan_steps
+from dsafit.models.kernels.kalman import UNSAMPLED, Lanes, Track, run_filter
+from dsafit.models.kernels.roots import drift_matrices
+from dsafit.models.kernels.smoother import run_smoother
+from dsafit.models.kernels.transitions import plan_steps
 
 TIMES = np.array([0, 1, 1, 2.5, 4, 7, 11.3, 20, *range(21, 33)], dtype=float)
 VALUES = 0.1 + 0.9 * np.exp(-0.2 * TIMES) + np.random.default_rng(0).normal(0, 0.05, TIMES.size)

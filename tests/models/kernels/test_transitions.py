@@ -3,9 +3,9 @@ import pytest
 from scipy.integrate import quad_vec
 from scipy.linalg import expm
 
-from models.kernels.roots import complex_roots, drift_matrices
-from models.kernels.transitions import plan_steps, step_changes, step_covariances
-from models.solution import solve
+from dsafit.models.kernels.roots import complex_roots, drift_matrices
+from dsafit.models.kernels.transitions import plan_steps, step_changes, step_covariances
+from dsafit.models.linear.solution import solve
 
 # Rates, with the frequency second where there is a pair.
 REGIMES = {

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from models import Series, Settings, analyse, fit
-from models.nonlinear import fit_nonlinear, next_steps
+from dsafit.models import Series, Settings, analyse, fit
+from dsafit.models.nonlinear import fit_nonlinear, next_steps
 
 DAYS = 12 + np.concatenate([np.arange(30.0), np.arange(30, 72, 2)])
 LEVEL, PEAK = 2500.0, 9000.0

@@ -1,1 +1,0 @@
-"""Plots as plain data, the pure functions that build them, and the back ends that draw them."""

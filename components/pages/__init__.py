@@ -1,1 +1,0 @@
-"""The dashboard's pages. Each is a function of no arguments, listed in components/dashboard/frame.py."""

@@ -1,5 +1,0 @@
-"""The Data page: how the files were understood, and the means to correct that."""
-
-from components.pages.data.page import show_data
-
-__all__ = ["show_data"]

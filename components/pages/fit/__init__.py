@@ -1,5 +1,0 @@
-"""The Fit page: one series, its models and how sure they are."""
-
-from components.pages.fit.page import show_fit
-
-__all__ = ["show_fit"]

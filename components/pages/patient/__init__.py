@@ -1,6 +1,0 @@
-"""The clinician's pages: the list of all patients, and one patient's whole course."""
-
-from components.pages.patient.page import show_patient
-from components.pages.patient.patients import show_patients
-
-__all__ = ["show_patient", "show_patients"]

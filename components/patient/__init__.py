@@ -1,0 +1,1 @@
+"""One patient: their record, and its words, tables and figures."""

@@ -1,0 +1,126 @@
+"""A patient in two or three sentences, by fixed rules. They describe: no advice, and no risk of rejection."""
+
+from dsafit.components.patient.record import Antibody, Record
+from dsafit.components.patient.wording import Outlooks, settling_level, size_of
+from dsafit.components.shared import numbers
+from dsafit.components.shared.samples import on_day, reported
+from dsafit.models import Course, Direction, Outlook
+
+MOST_NAMED = 3
+_FALLS = (Course.FAST_MODULATION, Course.SLOW_MODULATION)
+
+
+def summary(record: Record, outlooks: Outlooks) -> list[str]:
+    """The antibody of most concern; then the others, or its last step; then the first caveat that applies."""
+    first, *others = record.antibodies
+    sentences = [
+        course_sentence(first, record, outlooks.get(first.name)),
+        _others(others, record) if others else _last_step(first, record),
+        _unforeseen(record, outlooks) or _assay_changed(record) or _saturated(record),
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def course_sentence(antibody: Antibody, record: Record, outlook: Outlook | None = None) -> str:
+    name, history, unit = antibody.name, antibody.history, record.unit
+    latest, peak = history.latest, history.peak or history.latest
+    if history.rise:
+        return f"{name} is rising: from {on_day(history.rise.since, unit)} to {on_day(latest)}."
+    if history.course in _FALLS:
+        level = settling_level(antibody, outlook)
+        fell = f"{name} fell from {on_day(peak, unit)} to {on_day(latest)}"
+        if isinstance(level, str) or (outlook and outlook.above_forecast):
+            return f"{fell}."
+        return f"{fell} and is settling near {numbers.with_interval(level)}."
+    fallen = history.since_peak and history.since_peak.direction is Direction.DOWN
+    if fallen and history.course in (Course.SUSTAINED, Course.RISE_TO_SUSTAINED):
+        return f"{name} has fallen by less than half: from {on_day(peak, unit)} to {on_day(latest)}."
+    lower = latest.value < peak.value
+    against_peak = f"after a peak of {on_day(peak)}" if lower else "its highest since the transplant"
+    now = on_day(latest, unit)
+    return {
+        Course.RISE_TO_SUSTAINED: f"{name} rose and has stayed up: {now}, {against_peak}.",
+        Course.SUSTAINED: f"{name} has stayed up: {now}, {against_peak}.",
+        Course.NO_RESPONSE: f"{name} has not been clearly above the cut-off since the transplant: {now}.",
+    }.get(history.course, f"{name} was {now}; it is too early to say what course it will take.")
+
+
+def _last_step(antibody: Antibody, record: Record) -> str:
+    history = antibody.history
+    change, cutoff = history.since_previous, f"the cut-off of {numbers.number(record.levels.cutoff, 6)}"
+    side = f"{'at or above' if history.latest.reaches(record.levels.cutoff) else 'below'} {cutoff}"
+    if history.latest.value > record.levels.cutoff:
+        side = (
+            f"above {cutoff}" if history.latest.reaches(record.levels.cutoff) else "below its reporting limit"
+        )
+    if change is None:
+        return f"Its only sample is {side}."
+    step = {
+        Direction.UP: f", and up {size_of(change)} on the one before, which is more than assay noise",
+        Direction.DOWN: f", and down {size_of(change)} on the one before, which is more than assay noise",
+        Direction.WITHIN_NOISE: ", and within assay noise of the one before",
+        Direction.NEGATIVE: ", as was the one before",
+        Direction.UNKNOWN: "",
+    }[change.direction]
+    return " ".join(f"The latest sample is {side}{step}.".split())
+
+
+def _others(antibodies: list[Antibody], record: Record) -> str:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for each in antibodies:
+        groups.setdefault(_state(each, record), []).append(each.name)
+    clauses = [f"{_named(names)} {verbs[len(names) > 1]}" for verbs, names in groups.items()]
+    latest = f" ({on_day(antibodies[0].history.latest)})" if len(antibodies) == 1 else ""
+    return f"{'; '.join(clauses)}{latest}."
+
+
+def _state(antibody: Antibody, record: Record) -> tuple[str, str]:
+    """What to say of one antibody, and of several."""
+    history = antibody.history
+    if history.rise:
+        return "is rising too", "are rising too"
+    if history.course in _FALLS:
+        negative = not history.latest.reaches(record.levels.cutoff)
+        how = "below the cut-off" if negative else "to half of the peak or less"
+        return f"has fallen {how}", f"have fallen {how}"
+    return {
+        Course.NO_RESPONSE: ("is below the cut-off", "are below the cut-off"),
+        Course.TOO_EARLY: ("has no clear course yet", "have no clear course yet"),
+    }.get(history.course, ("is sustained", "are sustained"))
+
+
+def _named(names: list[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return numbers.listed(names if rest <= 1 else [*names[:MOST_NAMED], f"{rest:,} others"])
+
+
+def _unforeseen(record: Record, outlooks: Outlooks) -> str:
+    flagged = [
+        each for each in record.antibodies if each.name in outlooks and outlooks[each.name].above_forecast
+    ]
+    if len(flagged) > 1:
+        return f"The newest samples of {_named([each.name for each in flagged])} are above their forecasts."
+    for antibody in flagged:
+        expected = outlooks[antibody.name].expected
+        assert expected
+        return (
+            f"The newest sample of {antibody.name}, {reported(antibody.history.latest)}, is above what the "
+            f"earlier ones forecast ({numbers.interval(expected)})."
+        )
+    return ""
+
+
+def _assay_changed(record: Record) -> str:
+    first = record.antibodies[0]
+    compared = first.history.rise or first.history.since_peak or first.history.since_previous
+    for change in reversed(first.assay_changes_since(compared.since.day) if compared else []):
+        return (
+            f"The {change.fact} changed on day {numbers.day(change.day)}, which can itself move the readings."
+        )
+    return ""
+
+
+def _saturated(record: Record) -> str:
+    names = [each.name for each in record.antibodies if each.history.latest.reaches(record.levels.saturation)]
+    level = numbers.number(record.levels.saturation, 6)
+    return f"From {level} up the assay may saturate, and so hide changes in {_named(names)}." if names else ""

@@ -1,0 +1,1 @@
+"""One antibody's series: its words, tables and figures."""

@@ -1,0 +1,81 @@
+"""Plots of one analysis: the fit with its zoom boxes, and the residuals."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dsafit.components.plotting import insets, zoom
+from dsafit.components.plotting.layers import (
+    CROWD,
+    cropped,
+    curve_days,
+    cutoff_line,
+    day_axis,
+    sample_points,
+    value_axis,
+)
+from dsafit.components.plotting.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
+from dsafit.components.plotting.style import GREY, GUIDE_PEN, MODEL_PENS, VERMILION
+from dsafit.components.shared import numbers
+from dsafit.models import Analysis
+
+
+def proposed_boxes(analysis: Analysis) -> tuple[ZoomBox, ...]:
+    samples = analysis.samples
+    return zoom.propose(samples, [analysis.curve(model, samples.days) for model in analysis.fits])
+
+
+def fit_plot(
+    analysis: Analysis,
+    shown: tuple[str, ...],
+    boxes: tuple[ZoomBox, ...] = (),
+    unit: str = "MFI",
+    log: bool = False,
+    cutoff: float | None = None,
+    further: tuple[Curve, ...] = (),
+) -> Plot:
+    """Every sample, the `shown` models' curves and any `further`. A lone model also gets its band."""
+    series, samples = analysis.series, analysis.samples
+    layers: list[Layer] = []
+    assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None
+    if assessment:
+        band = assessment.band
+        layers.append(Ribbon("95% band", band.days, band.low, band.high, MODEL_PENS[assessment.name].colour))
+    layers += further
+    for model in reversed(shown):
+        days = curve_days(samples, [box[:2] for box in boxes])
+        kind = "" if model in analysis.fits else " (smoothed)"
+        name = f"{model}{kind}: NRMSE {numbers.nrmse(analysis.result(model).nrmse)}"
+        layers.append(Curve(name, days, analysis.curve(model, days), MODEL_PENS[model]))
+
+    x = day_axis(series.days)
+    y = value_axis(unit, series.values, layers, log=log)
+    layers = [*cutoff_line(cutoff, x, y), *layers]
+    if len(found := analysis.strays):
+        layers.append(Points("Stray?", found.days, found.values, VERMILION, "ring", size=16))
+    layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
+    if len(samples) <= CROWD:
+        layers += sample_points(samples, "Samples")
+    else:  # on top, they would hide the curves
+        layers[:0] = sample_points(samples, "Samples", colour=GREY)
+
+    main, empty = insets.place(Panel(x, y, tuple(layers)), boxes)
+    filled = tuple(replace(inset, panel=cropped(layers, inset.panel)) for inset in empty)
+    curves = f", with the curve of {numbers.listed(list(shown))}" if shown else ""
+    return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", filled)
+
+
+def residual_plot(analysis: Analysis, shown: tuple[str, ...], unit: str = "MFI") -> Plot:
+    samples = analysis.samples
+    x = day_axis(samples.days)
+    layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)]
+    largest = 1e-6 * float(np.abs(samples.values).max())  # so that rounding errors do not fill the plot
+    for model in reversed(shown):
+        residuals, pen = samples.residuals(analysis.result(model).fitted), MODEL_PENS[model]
+        layers.append(Curve(model, samples.days, residuals, pen._replace(width=1.2)))
+        layers.append(
+            Points("", samples.days, residuals, pen.colour, size=7.0 if len(samples) <= CROWD else 3.5)
+        )
+        largest = max(largest, float(np.abs(residuals).max()))
+    y = axis_around(f"Sample − curve ({unit})", [-largest, largest])
+    return Plot(Panel(x, y, tuple(layers)), "How far each sample lies from the curve, by day")

@@ -1,0 +1,1 @@
+"""What every front end shares: numbers and terms as plain text, escaping, and spreadsheets."""

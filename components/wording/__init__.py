@@ -1,1 +1,0 @@
-"""Results in words, as plain text: whoever shows it escapes it for the medium."""

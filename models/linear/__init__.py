@@ -1,0 +1,1 @@
+"""The thesis's linear equations: the search region, the search, best fits and exact solutions."""
