@@ -14,31 +14,38 @@ def _box(days: Floats) -> tuple[float, float, float]:
 
 
 def _columns(roots: Floats, wave: bool, t: Floats) -> Floats:
-    """(..., samples, order + 1) for ln(rates), or for ln(rate), frequency and then ln(rates)."""
+    """(..., samples, order + 1), the level last, for ln(rates), or ln(rate), frequency and ln(rates)."""
     columns = np.exp(-np.exp(np.minimum(roots[..., None, :], 20)) * t[:, None])
     if wave:
         angle = roots[..., 1:2] * t
         columns[..., 0], columns[..., 1] = columns[..., 0] * np.cos(angle), columns[..., 0] * np.sin(angle)
-    return np.concatenate([np.ones((*columns.shape[:-1], 1)), columns], axis=-1)
+    return np.concatenate([columns, np.ones((*columns.shape[:-1], 1))], axis=-1)
 
 
 def brute_force(samples: Series, order: int, *, points: int = 20_000, starts: int = 16) -> float:
     """The lowest NRMSE from random points all over the region, with the best well-separated ones polished."""
     t, y = samples.days - samples.days[0], samples.values / samples.scale
     slow, fast, highest = _box(samples.days)
-    rng, best = np.random.default_rng(0), np.inf
+    rng, best, bounded = np.random.default_rng(0), np.inf, y.min() >= 0
 
     def residuals(roots: Floats, wave: bool) -> Floats:
         columns = _columns(roots, wave, t)
-        return y - columns @ np.linalg.lstsq(columns, y, rcond=1e-10)[0]
+        amplitudes = np.linalg.lstsq(columns, y, rcond=1e-10)[0]
+        if bounded and amplitudes[-1] < 0:  # solve again, with the level held at zero
+            columns = columns[:, :-1]
+            amplitudes = np.linalg.lstsq(columns, y, rcond=1e-10)[0]
+        return y - columns @ amplitudes
 
     for wave in (False, True)[:order]:
         low, high = np.full(order, slow), np.full(order, fast)
         if wave:
             low[1], high[1] = 0, highest
         shares = rng.random((points // 8 ** (3 - order) // (1 if wave else 4), order))
-        basis = np.linalg.qr(_columns(low + (high - low) * shares, wave, t))[0]
-        shares = shares[np.argsort(-np.sum((y @ basis) ** 2, axis=1))]
+        basis, triangle = np.linalg.qr(_columns(low + (high - low) * shares, wave, t))
+        parts = y @ basis
+        if bounded:  # a level that would be negative explains nothing
+            parts[:, -1] *= parts[:, -1] * triangle[:, -1, -1] > 0
+        shares = shares[np.argsort(-np.sum(parts**2, axis=1))]
         if not wave:
             shares.sort(axis=1)
         apart = np.where(wave & (np.arange(order) == 1), 0.03, 0.25)
@@ -76,6 +83,7 @@ def minpack_multistart(samples: Series, starts: int = 32) -> float:
                 slow <= min(found[4], found[6])
                 and max(found[4], found[6]) <= fast
                 and abs(found[5]) <= highest
+                and (found[0] >= 0 or y.min() < 0)
             ):
                 best = min(best, np.sum(residuals(found) ** 2))
     return float(np.sqrt(best / y.size) / np.ptp(y))

@@ -1,21 +1,23 @@
 """The mathematics: pure functions from samples to frozen results."""
 
-from .analysis import ORDERS, Analysis, analyse, warm_up
+from .analysis import Analysis, analyse, warm_up
 from .bayes.assessment import Assessment
 from .bayes.estimates import Band, Estimate
 from .bayes.forecast import LONGEST_HORIZON, Crossing, Forecast
 from .bayes.priors import PriorSettings
-from .bayes.selection import CLOSE_ODDS, MODEL_NAMES, Recommendation
+from .bayes.selection import CLOSE_ODDS, Recommendation
+from .catalogue import NEXT_MODELS, ORDERS, THESIS_MODELS, WEIGHED_MODELS, Model
 from .course.history import History, history
 from .course.outlook import Outlook, outlook, outlook_of
-from .course.rule import Course
+from .course.rule import Course, start_of_fall
 from .course.totals import Totals, totals
-from .linear.best_fit import Fit, Mode, days_needed, fit
+from .findings import Findings
+from .linear.best_fit import Fit, Mode, fit
 from .linear.shapes import Shape, first_order_shape, second_order_shape, third_order_shape
-from .readings import Change, Direction, Reading
-from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings
+from .outline import Outline, Trend
+from .readings import MEANINGFUL_CHANGE, Change, Direction, Reading
+from .series import ABOVE, BELOW, MEASURED, Floats, Mask, Noise, Series, Settings, Start
 from .verdicts import Doubt, Verdict
-from .window import MEANINGFUL_CHANGE, largest_fall
 
 __all__ = [
     "ABOVE",
@@ -24,8 +26,10 @@ __all__ = [
     "LONGEST_HORIZON",
     "MEANINGFUL_CHANGE",
     "MEASURED",
-    "MODEL_NAMES",
+    "NEXT_MODELS",
     "ORDERS",
+    "THESIS_MODELS",
+    "WEIGHED_MODELS",
     "Analysis",
     "Assessment",
     "Band",
@@ -35,13 +39,16 @@ __all__ = [
     "Direction",
     "Doubt",
     "Estimate",
+    "Findings",
     "Fit",
     "Floats",
     "Forecast",
     "History",
     "Mask",
     "Mode",
+    "Model",
     "Noise",
+    "Outline",
     "Outlook",
     "PriorSettings",
     "Reading",
@@ -49,17 +56,18 @@ __all__ = [
     "Series",
     "Settings",
     "Shape",
+    "Start",
     "Totals",
+    "Trend",
     "Verdict",
     "analyse",
-    "days_needed",
     "first_order_shape",
     "fit",
     "history",
-    "largest_fall",
     "outlook",
     "outlook_of",
     "second_order_shape",
+    "start_of_fall",
     "third_order_shape",
     "totals",
     "warm_up",

@@ -1,12 +1,14 @@
 """One reading a day, and whether two readings differ by more than the assay does."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from .series import ABOVE, BELOW, MEASURED, Series
-from .window import MEANINGFUL_CHANGE
+
+MEANINGFUL_CHANGE = 0.25  # smaller changes in MFI are within the assay's own variation
 
 
 class Reading(NamedTuple):
@@ -36,11 +38,10 @@ class Change(NamedTuple):
     at_least: bool
 
 
-def daily_readings(series: Series, left_out: frozenset[tuple[float, float]] = frozenset()) -> list[Reading]:
+def daily_readings(series: Series) -> list[Reading]:
     """Replicates are averaged. If one of them is a limit, so is their mean."""
-    kept = series.select(~series.among(left_out))
-    samples = list(map(Reading, kept.days.tolist(), kept.values.tolist(), kept.limits.tolist()))
-    if kept.distinct_days == len(kept):
+    samples = list(map(Reading, series.days.tolist(), series.values.tolist(), series.limits.tolist()))
+    if series.distinct_days == len(series):
         return samples
     readings = []
     for day, replicates in groupby(samples, itemgetter(0)):
@@ -49,14 +50,39 @@ def daily_readings(series: Series, left_out: frozenset[tuple[float, float]] = fr
     return readings
 
 
+def highest(readings: Iterable[Reading]) -> Reading:
+    """The first of equals, but the last on a plateau of `>` limits."""
+    return max(
+        readings, key=lambda each: (each.limit != BELOW, each.value, each.limit, each.day * each.limit)
+    )
+
+
+def lowest(readings: Iterable[Reading]) -> Reading:
+    """The first of equals."""
+    return min(readings, key=lambda each: (each.limit == ABOVE, each.value, each.limit))
+
+
+def falls(earlier: Reading, later: Reading) -> bool:
+    """By more than assay noise. A limit may only widen the step."""
+    clear = earlier.value - later.value > MEANINGFUL_CHANGE * abs(earlier.value)
+    return clear and earlier.limit != BELOW and later.limit != ABOVE
+
+
+def rises(earlier: Reading, later: Reading) -> bool:
+    """By more than assay noise. A limit may only widen the step."""
+    clear = later.value - earlier.value > MEANINGFUL_CHANGE * abs(earlier.value)
+    return clear and earlier.limit != ABOVE and later.limit != BELOW
+
+
 def change(earlier: Reading, later: Reading, cutoff: float) -> Change:
-    step = later.value - earlier.value
-    clear = abs(step) > MEANINGFUL_CHANGE * abs(earlier.value)
     limited = earlier.limit != MEASURED or later.limit != MEASURED
     if not (earlier.reaches(cutoff) or later.reaches(cutoff)):
         direction = Direction.NEGATIVE
-    elif clear and step * later.limit >= 0 >= step * earlier.limit:  # a limit may only widen the step
-        direction = Direction.UP if step > 0 else Direction.DOWN
+    elif rises(earlier, later):
+        direction = Direction.UP
+    elif falls(earlier, later):
+        direction = Direction.DOWN
     else:
         direction = Direction.UNKNOWN if limited else Direction.WITHIN_NOISE
-    return Change(earlier, direction, step / earlier.value if earlier.value > 0 else None, limited)
+    share = (later.value - earlier.value) / earlier.value if earlier.value > 0 else None
+    return Change(earlier, direction, share, limited)

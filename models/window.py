@@ -1,100 +1,71 @@
-"""Which samples are fitted: the fall from the post-transplant peak, unless the user says otherwise."""
+"""Which samples are fitted: the fall from the peak, and no rise, unless the user says otherwise."""
 
+import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from .series import ABOVE, BELOW, Floats, Mask, Series, Settings
+from .outline import Outline, Trend, outline_of, outline_since_transplant
+from .readings import Reading, daily_readings
+from .series import Floats, Mask, Series, Settings
 from .verdicts import Verdict
-
-MEANINGFUL_CHANGE = 0.25  # smaller changes in MFI are within the assay's own variation
-_LAST_DAY_OF_DIP = 7
-_SAMPLES_AFTER_PEAK = 3
-_LATE_RISE = 0.1  # of the window's range, so that noise around a low level is no rise
 
 
 @dataclass(frozen=True, eq=False)
 class Window:
     used: Mask
+    outline: Outline | None  # of the whole record since the transplant, wherever the window lies
     verdicts: tuple[Verdict, ...]
+    treatments: Floats  # the days of those that may have moved the fitted samples
 
 
 def choose_window(series: Series, settings: Settings) -> Window:
-    used = ~series.among(settings.left_out)
-    if settings.last_day is not None:
-        used &= series.days <= settings.last_day
-    if settings.first_day is not None:
-        used &= series.days >= settings.first_day
-    elif settings.start == "peak":
-        used &= series.days >= 0
-        if used.any():
-            used &= series.days >= _end_of_dip(series.select(used))
-            used &= series.days >= _peak_day(series.select(used))
+    """Its start never depends on its end."""
+    kept = ~series.among(settings.left_out)
+    readings = daily_readings(series.select(kept))
+    record = outline_since_transplant(readings)
+    first_day, onward = _start(series, settings, readings, record)
+    last_day = _end(settings, onward)
+    used = kept & (series.days >= first_day) & (series.days <= last_day)
+    inside = [each for each in readings if first_day <= each.day <= last_day]
+    if not (inside and onward):
+        return Window(used, record, (), series.treatments[:0])
 
-    samples = series.select(used)
-    findings = {
-        Verdict.NO_FALL: len(samples) > 1 and not _has_fallen(samples),
-        Verdict.RISING_AGAIN: _rises_again(samples),
+    # A sample is drawn before the same day's treatment.
+    treatments = series.treatments[
+        (series.treatments >= inside[0].day) & (series.treatments < inside[-1].day)
+    ]
+    fitted = onward if inside[-1] == onward.latest else outline_of(inside)
+    rising = Trend.ROSE in (onward.trend, fitted.trend)
+    higher_later = fitted.has_fallen and onward.peak.day > inside[-1].day
+    found = {
+        Verdict.NO_FALL: rising or (len(inside) > 1 and not fitted.has_fallen),
+        Verdict.RISING: rising,
+        Verdict.RISING_AGAIN: Trend.ROSE_AGAIN in (onward.trend, fitted.trend) or higher_later,
+        Verdict.TREATED: treatments.size > 0,
     }
-    return Window(used, tuple(verdict for verdict, found in findings.items() if found))
+    return Window(used, record, tuple(verdict for verdict, applies in found.items() if applies), treatments)
 
 
-def largest_fall(samples: Series) -> tuple[int, int] | None:
-    """The places of the peak and of the later trough that lie furthest apart; None if nothing falls."""
-    falls = np.maximum.accumulate(samples.values) - samples.values
-    if not falls.any():
-        return None
-    trough = int(np.argmax(falls))
-    return int(np.argmax(samples.values[:trough])), trough
+def _start(
+    series: Series, settings: Settings, readings: list[Reading], record: Outline | None
+) -> tuple[float, Outline | None]:
+    """The first day, and the outline of the readings that it was chosen from."""
+    if settings.first_day is not None or settings.start == "first":
+        first_day = -math.inf if settings.first_day is None else settings.first_day
+        onward = [each for each in readings if each.day >= first_day]
+        return first_day, outline_of(onward) if onward else None
+    if record is None:
+        return math.inf, None
+    given = series.treatments[
+        (series.treatments >= record.start.day) & (series.treatments < record.latest.day)
+    ]
+    if settings.start == "after-treatment" and given.size:
+        record = outline_of([each for each in readings if each.day > given[-1]])
+    return record.start.day, record
 
 
-def _end_of_dip(samples: Series) -> float:
-    """The day of the first week's lowest sample that a real rise follows; with none, the first day."""
-    days, values = samples.days, samples.values
-    later = _over_later_days(samples, np.maximum, -np.inf)
-    dips = (days <= _LAST_DAY_OF_DIP) & (later - values > MEANINGFUL_CHANGE * np.abs(values))
-    return float(days[np.argmin(np.where(dips, values, np.inf))])
-
-
-def _peak_day(samples: Series) -> float:
-    following = len(samples) - np.searchsorted(samples.days, samples.days, side="right")
-    candidates = np.flatnonzero(_followed_by_fall(samples) & (following >= _SAMPLES_AFTER_PEAK))
-    if not candidates.size:
-        return float(samples.days[0])
-    highest = candidates[samples.values[candidates] == samples.values[candidates].max()]
-    saturated = highest[samples.limits[highest] == ABOVE]
-    return float(samples.days[saturated[-1] if saturated.size else highest[0]])
-
-
-def _followed_by_fall(samples: Series) -> Mask:
-    lowest_later = _over_later_days(samples, np.minimum, np.inf)
-    falls = samples.values - lowest_later > MEANINGFUL_CHANGE * np.abs(samples.values)
-    return np.where(samples.limits == BELOW, False, falls)
-
-
-def _has_fallen(samples: Series) -> bool:
-    following = len(samples) - np.searchsorted(samples.days, samples.days, side="right")
-    # A window too short to hold a peak by the rule has still fallen if it does so from its first sample.
-    return bool((_followed_by_fall(samples) & (following >= min(_SAMPLES_AFTER_PEAK, following[0]))).any())
-
-
-def _rises_again(samples: Series) -> bool:
-    """After a fall, the series ends clearly above its trough, and has not turned down again."""
-    values = samples.values
-    if samples.distinct_days < 4 or samples.limits[-1] == BELOW:
-        return False
-    # Medians of three, so that one low sample makes no trough. A short series has no samples to spare.
-    typical = np.sort([values[:-2], values[1:-1], values[2:]], axis=0)[1] if values.size > 8 else values[1:-1]
-    fallen = typical < np.maximum.accumulate(values)[: typical.size] * (1 - MEANINGFUL_CHANGE)
-    if not fallen.any():
-        return False
-    trough = int(np.argmin(np.where(fallen, typical, np.inf)))
-    low, rebound = typical[trough], typical[trough:].max()
-    clear = max(2 * MEANINGFUL_CHANGE * abs(low), _LATE_RISE * samples.spread)
-    return bool(values[-1] - low > clear and values[-1] >= rebound * (1 - MEANINGFUL_CHANGE))
-
-
-def _over_later_days(samples: Series, extreme: np.ufunc, when_none: float) -> Floats:
-    """For each sample, the extreme of those taken on later days."""
-    running: Floats = np.append(extreme.accumulate(samples.values[::-1])[::-1], when_none)
-    return running[np.searchsorted(samples.days, samples.days, side="right")]
+def _end(settings: Settings, onward: Outline | None) -> float:
+    if settings.last_day is not None:
+        return settings.last_day
+    if settings.start != "first" and onward and onward.end_of_fall:
+        return onward.end_of_fall.day
+    return math.inf

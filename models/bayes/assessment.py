@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ..catalogue import Model
 from ..kernels.roots import complex_roots
 from ..linear.best_fit import BestFits
 from ..series import Floats, Mask, Series
+from ..verdicts import Doubt
 from .estimates import Band, Estimate
 from .leave_one_out import LeaveOneOut, leave_one_out
 from .likelihood import Paths
@@ -34,6 +36,7 @@ class Assessment:
     period: Estimate
     oscillation_probability: float
     noise_size: Estimate  # in the samples' units if constant, a share of x if proportional
+    halving_doubt: Doubt | None = None  # the series' own, which overrules the model's
 
     @property
     def samples(self) -> Series:
@@ -48,8 +51,8 @@ class Assessment:
         return self.posterior.likelihood.prior.system_noise
 
     @property
-    def name(self) -> str:
-        return f"M{self.order}{'S' * self.system_noise}"
+    def name(self) -> Model:
+        return Model.linear(self.order, system_noise=self.system_noise)
 
     @property
     def log_evidence(self) -> float:
@@ -87,9 +90,13 @@ class Assessment:
     def band(self) -> Band:
         return self._course[0]
 
+    def predict(self, days: Floats) -> Floats:
+        """The smoothed curve, on days inside the window."""
+        return np.interp(days, self.band.days, self.band.median)
+
     @property
     def time_to_halve(self) -> Estimate:
-        return self._course[1]
+        return self._course[1].overruled(self.halving_doubt)
 
     @cached_property
     def _course(self) -> tuple[Band, Estimate]:

@@ -1,5 +1,6 @@
 """Quantities with their central 95% intervals."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -27,6 +28,23 @@ class Estimate:
     @classmethod
     def of_each(cls, rows: Floats, weights: Floats) -> list[Self]:
         return [cls(*column) for column in quantiles(rows, weights, MEDIAN_AND_INTERVAL).T.tolist()]
+
+    @classmethod
+    def point(cls, value: float, doubt: Doubt | None = None) -> Self:
+        """A best fit's number, which has no interval."""
+        return cls(value, math.nan, math.nan, doubt)
+
+    @property
+    def has_interval(self) -> bool:
+        return not math.isnan(self.low)
+
+    @property
+    def quoted(self) -> float | None:
+        """The number, if it may be quoted."""
+        return None if self.doubt else self.median
+
+    def overruled(self, doubt: Doubt | None) -> Self:
+        return replace(self, doubt=doubt) if doubt else self
 
     def doubted(self, doubt: Doubt, when: bool) -> Self:
         """The first doubt that applies is the one kept."""

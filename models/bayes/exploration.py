@@ -29,7 +29,7 @@ def explore(best: BestFits, settings: PriorSettings) -> Iterator[tuple[Likelihoo
         priors = [
             Prior(samples, fit.region, fit.order, noisy, best.noise, settings) for noisy in (False, True)
         ]
-        freedom = max(len(samples) - 2 * fit.order - 1, 1)
+        freedom = max(len(samples) - fit.name.free_numbers, 1)
         variance = max(optima.squares[0] / freedom, (LEAST_NOISE * priors[0].spread) ** 2)
         seeds = _laplace_approximations(priors[0], target, optima, variance)
         for prior in priors:

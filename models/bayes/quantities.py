@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..linear.region import Region
-from ..series import BELOW, Floats
+from ..series import Floats
 from ..verdicts import Doubt
 from .estimates import MEDIAN_AND_INTERVAL, Band, Estimate
 from .likelihood import Paths
@@ -26,9 +26,6 @@ def settling_level(prior: Prior, paths: Paths, weights: Floats) -> Estimate:
     remaining = Estimate.of(np.abs(paths.at_samples[-1] - paths.level), weights)
     # A flat series has next to no range, and its level is known all the same.
     wide = level.high - level.low > _WIDEST_LEVEL * max(prior.spread, 0.5) * samples.scale
-    level = level.doubted(
-        Doubt.BELOW_LIMIT, samples.limits[-1] == BELOW and level.median < samples.values[-1]
-    )
     level = level.doubted(Doubt.NOT_YET_SETTLED, wide and remaining.high > _UNSETTLED_SHARE * prior.spread)
     return level.doubted(Doubt.TOO_WIDE, wide)
 

@@ -8,6 +8,7 @@ from itertools import starmap
 
 import numpy as np
 
+from ..catalogue import WEIGHED_MODELS, Model
 from ..linear.best_fit import BestFits
 from ..series import Noise
 from .assessment import Assessment, assess
@@ -18,8 +19,6 @@ from .posterior import Posterior
 from .priors import PriorSettings
 from .weights import log_mean_exp, normalised
 
-# Simplest first. System noise frees the whole path, so it counts for more than an order does.
-MODEL_NAMES = ("M1", "M2", "M3", "M1S", "M2S", "M3S")
 CLOSE_ODDS = 3.0  # models whose evidence differs by less than this factor are not told apart
 
 _EFFECTIVE_DRAWS = 400
@@ -31,14 +30,14 @@ _OUT_OF_REACH = 3.0  # nats behind, on rough estimates, at which a kind of noise
 class Recommendation:
     """The simplest model whose evidence is close to the best."""
 
-    model: str
-    best: str
-    close: tuple[str, ...]  # the others that the samples cannot tell from `model`
+    model: Model
+    best: Model
+    close: tuple[Model, ...]  # the others that the samples cannot tell from `model`
     odds_against_simpler: float | None
 
 
-def recommend(log_evidence: dict[str, float]) -> Recommendation:
-    names = [name for name in MODEL_NAMES if name in log_evidence]
+def recommend(log_evidence: dict[Model, float]) -> Recommendation:
+    names = [name for name in WEIGHED_MODELS if name in log_evidence]
     best, margin = max(names, key=log_evidence.__getitem__), math.log(CLOSE_ODDS)
     model = next(name for name in names if log_evidence[name] >= log_evidence[best] - margin)
     close = tuple(
@@ -49,7 +48,9 @@ def recommend(log_evidence: dict[str, float]) -> Recommendation:
     return Recommendation(model, best, close, odds)
 
 
-def weigh_models(candidates: list[BestFits], settings: PriorSettings) -> tuple[Noise, dict[str, Assessment]]:
+def weigh_models(
+    candidates: list[BestFits], settings: PriorSettings
+) -> tuple[Noise, dict[Model, Assessment]]:
     """Assess every model under the kind of noise, among those of `candidates`, with the most evidence."""
     explored = {best: list(explore(best, settings)) for best in candidates}
     for models in explored.values():

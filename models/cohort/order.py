@@ -9,10 +9,10 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..analysis import ORDERS
 from ..bayes.selection import CLOSE_ODDS
+from ..catalogue import ORDERS, Model
 
-Evidence = Mapping[str, float]  # one series' log evidence, by model
+Evidence = Mapping[Model, float]  # one series' log evidence, by model
 
 SHARE_AT_STAKE = 0.2
 POOLED_ODDS = 3.0  # that an order must reach
@@ -36,7 +36,7 @@ class OrderVote:
 def order_needed(evidence: Evidence) -> int:
     """The lowest order, with or without system noise, whose evidence is close to the best."""
     close = max(evidence.values()) - math.log(CLOSE_ODDS)
-    return min(int(name[1]) for name, value in evidence.items() if value >= close)
+    return min(Model(model).order for model, value in evidence.items() if value >= close)
 
 
 def vote_on_order(evidences: Iterable[Evidence]) -> OrderVote | None:
@@ -45,7 +45,7 @@ def vote_on_order(evidences: Iterable[Evidence]) -> OrderVote | None:
     if not weighed:
         return None
     needed = [order_needed(each) for each in weighed]
-    able = {order: [each for each in weighed if f"M{order}" in each] for order in ORDERS}
+    able = {order: [each for each in weighed if Model.linear(order) in each] for order in ORDERS}
     return OrderVote(
         {order: needed.count(order) for order in ORDERS},
         {order: len(able[order]) for order in ORDERS},
@@ -55,8 +55,8 @@ def vote_on_order(evidences: Iterable[Evidence]) -> OrderVote | None:
 
 def _log_support(evidence: Evidence, order: int) -> float:
     """Positive only if the series itself needs the order."""
-    higher = max(value for name, value in evidence.items() if int(name[1]) >= order)
-    lower = max(value for name, value in evidence.items() if int(name[1]) < order)
+    higher = max(value for model, value in evidence.items() if Model(model).order >= order)
+    lower = max(value for model, value in evidence.items() if Model(model).order < order)
     most = _HIGHEST_ODDS if order_needed(evidence) >= order else _HANDICAP
     odds = math.exp(min(higher - lower, math.log(most))) / _HANDICAP
     return math.log(1 - SHARE_AT_STAKE + SHARE_AT_STAKE * odds)

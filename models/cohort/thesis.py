@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtr
 
+from ..catalogue import THESIS_MODELS, Model
 from ..series import Floats
 from .summary import Summary
 
-MODELS = ("M1", "M2", "M3")
 NRMSE_LEVEL, LOO_LEVEL = 0.001, 0.05  # the thesis's significance levels
 _TIE = 0.01
 _ROUNDING = 1e-7  # errors smaller than this are those of the arithmetic
@@ -40,33 +40,33 @@ class TTest:
 class Contest:
     """The three models on one kind of error."""
 
-    lowest: dict[str, int]  # in how many series each model has the lowest
+    lowest: dict[Model, int]  # in how many series each model has the lowest
     gains: Floats  # M2's error less M3's, by series
     test: TTest
 
     @classmethod
-    def of(cls, errors: Sequence[Mapping[str, float]]) -> Self:
+    def of(cls, errors: Sequence[Mapping[Model, float]]) -> Self:
         winners = [lowest_error(each) for each in errors]
-        gains = np.array([each["M2"] - each["M3"] for each in errors])
-        return cls({model: winners.count(model) for model in MODELS}, gains, TTest.of(gains))
+        gains = np.array([each[Model.M2] - each[Model.M3] for each in errors])
+        return cls({model: winners.count(model) for model in THESIS_MODELS}, gains, TTest.of(gains))
 
 
-def lowest_error(errors: Mapping[str, float]) -> str:
+def lowest_error(errors: Mapping[Model, float]) -> Model:
     """A gain of under 1% is a tie, which goes to the lower order."""
-    least = min(errors[model] for model in MODELS)
-    return next(model for model in MODELS if errors[model] - least < _TIE * errors[model] + _ROUNDING)
+    least = min(errors[model] for model in THESIS_MODELS)
+    return next(model for model in THESIS_MODELS if errors[model] - least < _TIE * errors[model] + _ROUNDING)
 
 
 @dataclass(frozen=True, eq=False)
 class ThesisAnalysis:
     """All but `errors` and `nrmse` hold no series when the summaries are quick."""
 
-    errors: dict[str, Floats]  # NRMSE by model, of every series that can carry it
+    errors: dict[Model, Floats]  # NRMSE by model, of every series that can carry it
     nrmse: Contest
     loo: Contest
     gains_under_m2: Floats  # what each series would be expected to gain
     excess_gain: TTest  # of each series' gain less that
-    free_energy_leads: dict[str, Floats]  # of Mn over MnS, by series, for each Mn
+    free_energy_leads: dict[Model, Floats]  # of Mn over MnS, by series, for each Mn
 
     @property
     def chooses_m3(self) -> bool:
@@ -79,22 +79,28 @@ class ThesisAnalysis:
 
 def thesis_analysis(summaries: Iterable[Summary]) -> ThesisAnalysis:
     summaries = list(summaries)
-    complete = [each for each in summaries if "M3" in each.nrmse]
+    complete = [each for each in summaries if Model.M3 in each.nrmse]
     weighed = [each for each in complete if each.recommended]
-    observed = np.array([each.nrmse["M2"] - each.nrmse["M3"] for each in weighed])
+    observed = np.array([each.nrmse[Model.M2] - each.nrmse[Model.M3] for each in weighed])
     expected = np.array([each.gain_under_m2 for each in weighed])
     energies = [each.free_energy for each in summaries]
     return ThesisAnalysis(
         {
             model: np.array([each.nrmse[model] for each in summaries if model in each.nrmse])
-            for model in MODELS
+            for model in THESIS_MODELS
         },
         Contest.of([each.nrmse for each in complete]),
         Contest.of([each.loo_nrmse for each in weighed]),
         expected,
         TTest.of(observed - expected),
         {
-            model: np.array([each[model] - each[f"{model}S"] for each in energies if model in each])
-            for model in MODELS
+            model: np.array(
+                [
+                    each[model] - each[Model.linear(model.order, system_noise=True)]
+                    for each in energies
+                    if model in each
+                ]
+            )
+            for model in THESIS_MODELS
         },
     )

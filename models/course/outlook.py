@@ -18,11 +18,6 @@ class Outlook:
     expected: Estimate | None = None
     above_forecast: bool = False
 
-    @property
-    def settling(self) -> Estimate | None:
-        recommendation = self.analysis.recommendation
-        return self.analysis.assessments[recommendation.model].settling if recommendation else None
-
 
 def outlook_of(series: Series, settings: Settings, *, quick: bool = False) -> Outlook:
     analysis = analyse(series, settings, quick=quick)
@@ -32,12 +27,12 @@ def outlook_of(series: Series, settings: Settings, *, quick: bool = False) -> Ou
 def outlook(analysis: Analysis) -> Outlook:
     """Fits again without the newest day's samples, so it costs as much as the analysis did."""
     series = analysis.series
-    readings = daily_readings(series, analysis.settings.left_out)
+    readings = daily_readings(series.without(analysis.settings.left_out))
     if not readings:
         return Outlook(analysis)
     newest = readings[-1]
     earlier = analyse(series.select(series.days < newest.day), analysis.settings)
-    if not earlier.assessments:
+    if not earlier.can_forecast:
         return Outlook(analysis)
     horizon = max(round(newest.day) - math.floor(earlier.samples.days[-1]), 1)
     if horizon > LONGEST_HORIZON:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import takewhile
 
+from ..outline import Outline
 from ..readings import Direction, Reading, change
-from ..series import ABOVE, BELOW
+from ..series import ABOVE
 
 FEWEST_DAYS = 3
 REBOUND_OVER = 21.0  # the day by which the usual dip and rebound have passed
@@ -24,21 +25,12 @@ class Course(StrEnum):
     NO_RESPONSE = "no_response"
 
 
-def peak_of(readings: Sequence[Reading]) -> Reading | None:
-    """The highest from day 0 on: the first of equals, but the last on a plateau of `>` limits."""
-    return max(
-        (each for each in readings if each.day >= 0),
-        key=lambda each: (each.limit != BELOW, each.value, each.limit, each.day * each.limit),
-        default=None,
-    )
-
-
-def course_of(readings: Sequence[Reading], cutoff: float) -> Course:
+def course_of(readings: Sequence[Reading], outline: Outline | None, cutoff: float) -> Course:
     after = [each for each in readings if each.day >= 0]
-    peak = peak_of(after)
-    if peak is None or len(after) < FEWEST_DAYS or after[-1].day < REBOUND_OVER:
+    if outline is None or len(after) < FEWEST_DAYS or after[-1].day < REBOUND_OVER:
         return Course.TOO_EARLY
-    latest, half = after[-1], peak.value / 2
+    peak, latest = start_of_fall(outline, cutoff), outline.latest
+    half = peak.value / 2
     fallen = change(peak, latest, cutoff).direction is Direction.DOWN
     if not latest.reaches(cutoff) and not fallen:
         return Course.NO_RESPONSE
@@ -51,6 +43,12 @@ def course_of(readings: Sequence[Reading], cutoff: float) -> Course:
     if just_past_peak or latest.day - high[-1].day < FORTNIGHT:
         return Course.TOO_EARLY
     return Course.RISE_TO_SUSTAINED if _has_doubled(readings) else Course.SUSTAINED
+
+
+def start_of_fall(outline: Outline, cutoff: float) -> Reading:
+    """The peak; but an antibody that was positive only before the dip fell from there."""
+    negative_peak = not outline.peak.reaches(cutoff)
+    return outline.before_dip if outline.before_dip and negative_peak else outline.peak
 
 
 def _days_to_halve(from_peak: Sequence[Reading]) -> float:

@@ -7,21 +7,28 @@ from .compiled import inner, kernel
 
 
 @kernel
-def score_further_roots(columns: Floats, overlaps: Floats, lengths: Floats) -> Floats:
+def score_further_roots(
+    columns: Floats, levels: Floats, lowest_level: float, overlaps: Floats, lengths: Floats
+) -> Floats:
     """(lanes, 1 + decays): each lane's sum of squares, then that with each further decay.
 
-    `columns` are a lane's orthogonal columns and its residual. Their inner products with the decays,
-    `overlaps` (columns, decays, lanes), and the decays' squared `lengths` then tell each gain.
+    `columns` are a lane's orthogonal columns, the level's last, and its residual with the level unbounded.
+    Their inner products with the decays, `overlaps` (columns, decays, lanes), and the decays' squared
+    `lengths` then tell each gain. Lifting a level to its bound costs the lift squared over its variance.
     """
     size, samples, lanes = columns.shape
-    scores, inverse, new = np.empty((lanes, 1 + lengths.size)), np.zeros((size, lanes)), np.zeros(lanes)
+    scores, inverse = np.empty((lanes, 1 + lengths.size)), np.zeros((size, lanes))
+    new, unbounded, level, residual = np.zeros(lanes), np.zeros(lanes), size - 2, size - 1
     for k in range(size):
         for i in range(samples):
             for lane in range(lanes):
                 inverse[k, lane] += columns[k, i, lane] * columns[k, i, lane]
         for lane in range(lanes):
-            scores[lane, 0] = inverse[k, lane]
+            unbounded[lane] = inverse[k, lane]
             inverse[k, lane] = 1 / (inverse[k, lane] + 1e-20)
+    for lane in range(lanes):
+        lift = lowest_level - levels[lane] if levels[lane] < lowest_level else 0.0
+        scores[lane, 0] = unbounded[lane] + lift * lift / inverse[level, lane]
     for root in range(lengths.size):
         length = lengths[root] + 1e-300
         for lane in range(lanes):
@@ -30,10 +37,15 @@ def score_further_roots(columns: Floats, overlaps: Floats, lengths: Floats) -> F
             for lane in range(lanes):
                 new[lane] -= overlaps[k, root, lane] * overlaps[k, root, lane] * inverse[k, lane]
         for lane in range(lanes):
-            own = new[lane] if new[lane] > 1e-12 * length else 1e-12 * length
-            new[lane] = overlaps[size - 1, root, lane] * overlaps[size - 1, root, lane] / own
+            precision = 1 / (new[lane] if new[lane] > 1e-12 * length else 1e-12 * length)
+            amplitude = overlaps[residual, root, lane] * precision
+            level_per_amplitude = overlaps[level, root, lane] * inverse[level, lane]
+            lift = lowest_level - levels[lane] + amplitude * level_per_amplitude
+            lift = lift if lift > 0 else 0.0
+            variance = inverse[level, lane] + level_per_amplitude * level_per_amplitude * precision
+            new[lane] = amplitude * overlaps[residual, root, lane] - lift * lift / variance
         for lane in range(lanes):
-            scores[lane, root + 1] = scores[lane, 0] - new[lane]
+            scores[lane, root + 1] = unbounded[lane] - new[lane]
     return scores
 
 

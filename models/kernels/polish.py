@@ -50,7 +50,7 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
     if target.floor > 0 or target.limits.any():
         residuals = project(roots, lane_pairs, target)[0]
     else:  # plain least squares needs one pass, and no curves
-        residuals = orthogonalise(roots, lane_pairs, target)[-1]
+        residuals = orthogonalise(roots, lane_pairs, target)[1][-1]
     products = np.zeros((order + 1, order + 1, count))
     for i in range(residuals.shape[0]):
         for k in range(order):

@@ -1,4 +1,7 @@
-"""Given the roots, the curve is linear in its level and initial state. This solves for them."""
+"""Given the roots, the curve is linear in its level and initial state. This solves for them.
+
+The level's column comes last, so that holding the level at its bound takes no second pass.
+"""
 
 import math
 from typing import NamedTuple
@@ -23,11 +26,12 @@ class Target(NamedTuple):
     limits: Integers
     first_weights: Floats  # 1 / standard deviation, for the first pass
     floor: float  # of proportional noise; 0 for constant noise
+    lowest_level: float  # 0, or −∞ if a sample is negative
 
 
 @inner
 def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
-    """(order + 1, samples, lanes): a constant, then the solutions that start from each unit state."""
+    """(order + 1, samples, lanes): the solutions that start from each unit state, then a constant."""
     order, lanes = roots.shape
     last = drift_matrices(roots, pairs)[order - 1]
     changes, scratch = step_rows(last, steps), np.zeros((2 * order, lanes))
@@ -38,15 +42,17 @@ def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
     for i in range(steps.before.size):
         advance_row(row, changes[steps.before[i]], last, scratch)
         for lane in range(lanes):
-            basis[0, i, lane] = 1.0
+            basis[order, i, lane] = 1.0
         for k in range(order):
             for lane in range(lanes):
-                row[k, lane] = basis[k + 1, i, lane] = scratch[k, lane]
+                row[k, lane] = basis[k, i, lane] = scratch[k, lane]
     return basis
 
 
 @inner
-def _weighted_least_squares(basis: Floats, response: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def _weighted_least_squares(
+    basis: Floats, response: Floats, weights: Floats, lowest_level: float
+) -> tuple[Floats, Floats]:
     """Modified Gram-Schmidt. Gives the coefficients, and the orthogonal columns followed by the residual."""
     size, samples, lanes = basis.shape
     columns = np.empty((size + 1, samples, lanes))
@@ -57,19 +63,23 @@ def _weighted_least_squares(basis: Floats, response: Floats, weights: Floats) ->
                 columns[k, i, lane] = source[i, lane] * weights[i, lane]
     triangle = np.zeros((size, size + 1, lanes))
     inverse, total = np.zeros(lanes), np.zeros(lanes)
+    for i in range(samples):
+        for lane in range(lanes):
+            total[lane] += weights[i, lane] * weights[i, lane]
     for k in range(size):
         for j in range(k, size + 1):
             for i in range(samples):
                 for lane in range(lanes):
                     triangle[k, j, lane] += columns[k, i, lane] * columns[j, i, lane]
         for lane in range(lanes):
-            total[lane] += triangle[k, k, lane] if k == 0 else 0.0
             inverse[lane] = (
                 1 / triangle[k, k, lane] if triangle[k, k, lane] > _DEPENDENT * total[lane] else 0.0
             )
         for j in range(k + 1, size + 1):
             for lane in range(lanes):
                 triangle[k, j, lane] *= inverse[lane]
+                if k == size - 1 and triangle[k, j, lane] < lowest_level:
+                    triangle[k, j, lane] = lowest_level
             for i in range(samples):
                 for lane in range(lanes):
                     columns[j, i, lane] -= triangle[k, j, lane] * columns[k, i, lane]
@@ -157,20 +167,22 @@ def _first_pass(target: Target, lanes: int) -> tuple[Floats, Floats]:
 
 
 @kernel
-def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> Floats:
-    """Under the first weights alone: each lane's orthogonal columns, followed by its residual."""
+def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats]:
+    """Under the first weights alone: each lane's level, and its orthogonal columns and then its residual."""
     response, weights = _first_pass(target, roots.shape[1])
-    return _weighted_least_squares(_basis(roots, pairs, target.steps), response, weights)[1]
+    basis = _basis(roots, pairs, target.steps)
+    coefficients, columns = _weighted_least_squares(basis, response, weights, target.lowest_level)
+    return coefficients[-1], columns
 
 
 @kernel
 def project(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats, Floats]:
-    """For each lane's roots, the best curve's residuals, its (level, x − level, x′, …) and its values."""
+    """For each lane's roots, the best curve's residuals, its (x − level, x′, …, level) and its values."""
     basis = _basis(roots, pairs, target.steps)
     response, weights = _first_pass(target, roots.shape[1])
     passes = 0
     while True:
-        coefficients = _weighted_least_squares(basis, response, weights)[0]
+        coefficients = _weighted_least_squares(basis, response, weights, target.lowest_level)[0]
         curves = _curves(basis, coefficients)
         residuals, variance = _residuals(target, curves)
         passes += 1

@@ -1,4 +1,7 @@
-"""The best fit of Mn:  x⁽ⁿ⁾ + θn x⁽ⁿ⁻¹⁾ + … + θ1 x − θ0 = 0."""
+"""The best fit of Mn:  x⁽ⁿ⁾ + θn x⁽ⁿ⁻¹⁾ + … + θ1 x − θ0 = 0.
+
+Its settling level θ0/θ1 is held at zero or above, unless a sample is negative.
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,21 +11,17 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..catalogue import Model
 from ..kernels.projection import Target
 from ..kernels.roots import complex_roots
-from ..series import Floats, Noise, Series
+from ..series import Floats, Noise, Series, in_days
 from ..verdicts import Verdict
 from .region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
-from .search import HIGHEST_ORDER, Optima, Search
+from .search import HIGHEST_ORDER, NOISE_FLOOR, Optima, Search
 from .solution import halving_time, solve
 
 UNSETTLED_SHARE = 0.1  # of the samples' range, still between the curve's end and its level
 _ALIVE = 0.05  # share of a wave's first amplitude
-
-
-def days_needed(order: int) -> int:
-    """Distinct days that Mn needs: one more than its 2n + 1 free numbers."""
-    return 2 * order + 2
 
 
 @dataclass(frozen=True)
@@ -54,14 +53,14 @@ class Fit:
         return self.initial.size
 
     @property
-    def name(self) -> str:
-        return f"M{self.order}"
+    def name(self) -> Model:
+        return Model.linear(self.order)
 
     def states(self, days: ArrayLike) -> Floats:
         """x, x′, … on each day, along a new last axis."""
-        elapsed = np.asarray(days, dtype=float) - self.region.first_day
-        if not np.isfinite(elapsed).all():
-            raise ValueError("days must be finite numbers")
+        elapsed = in_days(days) - self.region.first_day
+        if np.ma.is_masked(days) or not np.isfinite(elapsed).all():
+            raise ValueError("days must be finite numbers, and none masked")
         states = solve(self.theta, self.initial, elapsed.ravel(), self.region.gap)
         return states.reshape(*elapsed.shape, self.order)
 
@@ -79,6 +78,25 @@ class Fit:
     @property
     def nrmse(self) -> float:
         return self.samples.nrmse(self.fitted)
+
+    @property
+    def noise_size(self) -> float:
+        """In the samples' units if the noise is constant, and as a share of x if proportional."""
+        scores = self.residuals / self.noise_shape
+        return math.sqrt(scores @ scores / (len(self.samples) - self.name.free_numbers))
+
+    @property
+    def noise_shape(self) -> Floats | float:
+        """Each sample's standard deviation over `noise_size`."""
+        return (
+            np.hypot(self.fitted, NOISE_FLOOR * self.samples.scale) if self.noise == "proportional" else 1.0
+        )
+
+    @property
+    def information_criterion(self) -> float:
+        """Schwarz's (BIC), but for a constant: the cheapest stand-in for the evidence."""
+        count = len(self.samples)
+        return count * math.log(self.nrmse**2 + 1e-12) + self.name.free_numbers * math.log(count)
 
     @property
     def settling_level(self) -> float:
@@ -149,7 +167,7 @@ class BestFits:
 def _in_own_units(samples: Series, noise: Noise, region: Region, optima: Optima) -> Fit:
     """The best of the optima, taken from the region's clock and scale to days and the samples' units."""
     coordinates, pairs = optima.roots[0, :, None].copy(), optima.pairs[:1]
-    level, departure = optima.coefficients[0] * samples.scale, optima.coefficients[1:] * samples.scale
+    level, departure = optima.coefficients[-1] * samples.scale, optima.coefficients[:-1] * samples.scale
     theta = region.coefficients(coordinates, pairs)[:, 0]
     initial = region.derivatives(departure)
     initial[0] += level
@@ -179,8 +197,9 @@ def fit(
         raise ValueError(f"order must be a whole number from 1 to {HIGHEST_ORDER}, not {order!r}")
     if noise not in ("constant", "proportional"):
         raise ValueError(f'noise must be "constant" or "proportional", not {noise!r}')
-    if samples.distinct_days < days_needed(order):
+    model = Model.linear(order)
+    if samples.distinct_days < model.days_needed:
         raise ValueError(
-            f"too few samples: M{order} needs {days_needed(order)} distinct days, not {samples.distinct_days}"
+            f"too few samples: {model} needs {model.days_needed} distinct days, not {samples.distinct_days}"
         )
-    return BestFits.of(samples, noise, int(order)).fits[-1]
+    return BestFits.of(samples, noise, model.order).fits[-1]

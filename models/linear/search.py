@@ -34,7 +34,7 @@ class Optima:
     roots: Floats  # (optima, order) coordinates
     pairs: Integers
     squares: Floats
-    coefficients: Floats  # level, x − level, x′, … of the best
+    coefficients: Floats  # x − level, x′, …, level of the best
     curve: Floats  # of the best, at the samples
 
 
@@ -47,7 +47,9 @@ class Search:
         values = samples.values / samples.scale
         floor = NOISE_FLOOR if noise == "proportional" else 0.0
         weights = _rough_weights(values) if floor else np.ones(values.size)
-        self.target = Target(plan_steps(self.times), values, samples.limits.copy(), weights, floor)
+        self.target = Target(
+            plan_steps(self.times), values, samples.limits.copy(), weights, floor, samples.lowest_possible
+        )
         # A grid has one set of weights, so it is scored with the limits as values, and again without them.
         self._grid_targets = [self.target]
         if samples.limits.any():
@@ -179,9 +181,9 @@ def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Flo
     decays = decays * target.first_weights
     lengths, lane_pairs = np.vecdot(decays, decays), np.full(grid.shape[1], pairs)
     size = 32 * max(_CACHED_SAMPLES // (32 * target.values.size), 1)
-    scores = []
+    scores, unbounded = [], target._replace(lowest_level=-math.inf)
     for first in range(0, grid.shape[1], size):
         lanes = slice(first, first + size)
-        columns = orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target)
-        scores.append(score_further_roots(columns, decays @ columns, lengths))
+        levels, columns = orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], unbounded)
+        scores.append(score_further_roots(columns, levels, target.lowest_level, decays @ columns, lengths))
     return np.concatenate(scores)

@@ -2,12 +2,11 @@
 
 from .fitting import NonlinearFit, fit_nonlinear
 from .integration import warm_up
-from .procedure import CLEAR_LEAD, FEWEST_DAYS, NEXT_MODELS, NextSteps, next_steps
+from .procedure import CLEAR_LEAD, FEWEST_DAYS, NextSteps, next_steps
 
 __all__ = [
     "CLEAR_LEAD",
     "FEWEST_DAYS",
-    "NEXT_MODELS",
     "NextSteps",
     "NonlinearFit",
     "fit_nonlinear",

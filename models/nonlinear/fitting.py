@@ -9,21 +9,18 @@ Each has seven free numbers, as M3 has, and is M2 when its two further coefficie
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import scipy  # loads scipy.optimize only when a fit is asked for
 from numpy.typing import ArrayLike
 
+from ..catalogue import Model
 from ..linear.best_fit import BestFits, Fit
 from ..linear.region import FASTEST_RATE, HIGHEST_FREQUENCY, Region
 from ..linear.search import NOISE_FLOOR
-from ..series import Floats, Noise, Series
+from ..series import Floats, Noise, Series, in_days
 from .integration import integrate
 
-Form = Literal["NM1", "NM2"]
-
-FREE_NUMBERS = 7
 LONGEST_SPAN = 5000  # in gaps, since the work grows with it
 _TRIALS, _STARTS, _FINALISTS = 1500, 24, 3
 _STEP = 1e-7  # of the finite differences
@@ -36,7 +33,7 @@ _THROUGH = np.array([[1.0, -3.0, 2.0], [0.0, 4.0, -4.0], [0.0, -1.0, 2.0]])
 class NonlinearFit:
     """In days and the samples' own units. `initial` is x and x′ on the first day."""
 
-    name: Form
+    name: Model
     samples: Series
     settling_level: float
     initial: tuple[float, float]
@@ -46,7 +43,7 @@ class NonlinearFit:
     def predict(self, days: ArrayLike) -> Floats:
         """From the first day on: a nonlinear curve need not exist before it."""
         region, size = Region.of(self.samples.days), float(np.ptp(self.samples.values))
-        times, positions = np.unique(region.times(np.asarray(days, dtype=float)), return_inverse=True)
+        times, positions = np.unique(region.times(in_days(days)), return_inverse=True)
         if not (np.isfinite(times) & (times >= 0)).all():
             raise ValueError("days must be finite, and none before the first sample")
         powers = size ** np.arange(3.0)
@@ -74,10 +71,10 @@ def weighted_residuals(samples: Series, curves: Floats, noise: Noise) -> Floats:
     return weighted
 
 
-def fit_nonlinear(samples: Series, form: Form, noise: Noise = "constant") -> NonlinearFit:
+def fit_nonlinear(samples: Series, form: Model, noise: Noise = "constant") -> NonlinearFit:
     """Polish M2 and the best of many seeded trials, so that it never fits worse than M2."""
-    if samples.distinct_days <= FREE_NUMBERS or not np.ptp(samples.values):
-        raise ValueError(f"{form} needs samples that change, on {FREE_NUMBERS + 1} distinct days")
+    if samples.distinct_days < form.days_needed or not samples.is_informative:
+        raise ValueError(f"{form} needs samples that change, on {form.days_needed} distinct days")
     problem = _Problem(samples, form, noise)
     if problem.region.span > LONGEST_SPAN:
         raise ValueError(
@@ -100,21 +97,23 @@ class _Problem:
     Those values, unlike a polynomial's coefficients, are nearly independent and have natural bounds.
     """
 
-    def __init__(self, samples: Series, form: Form, noise: Noise) -> None:
+    def __init__(self, samples: Series, form: Model, noise: Noise) -> None:
         self.samples, self.form, self.noise = samples, form, noise
         self.region = Region.of(samples.days)
         self.times = self.region.times(samples.days)
         self.base = float(np.median(samples.values[-3:]))
         self.size = math.copysign(np.ptp(samples.values), samples.values[0] - self.base)
-        slowest, most = self.region.slowest_rate, _MOST_DAMPING if form == "NM1" else _MOST_STIFFNESS
+        slowest, most = self.region.slowest_rate, _MOST_DAMPING if form == Model.NM1 else _MOST_STIFFNESS
         self.low = np.array([-np.inf] * 3 + [math.log(slowest), 2 * math.log(slowest), -most, -most])
         self.high = np.array([np.inf] * 3 + [math.log(_MOST_DAMPING), math.log(_MOST_STIFFNESS), most, most])
+        bound_on_level = self.low if self.size > 0 else self.high
+        bound_on_level[0] = (samples.lowest_possible - self.base) / self.size
 
     def models(self, points: Floats) -> Floats:
         models = np.zeros((len(points), 8))
         models[:, 0], models[:, 1] = points[:, 1] - points[:, 0], points[:, 2]
         models[:, [2, 5]] = np.exp(points[:, 3:5])
-        first = 2 if self.form == "NM1" else 5
+        first = 2 if self.form == Model.NM1 else 5
         models[:, first : first + 3] = np.column_stack([models[:, first], points[:, 5:]]) @ _THROUGH
         return models
 
@@ -130,7 +129,7 @@ class _Problem:
             return self.residuals(point[None]).ravel()
 
         def slopes(point: Floats) -> Floats:
-            around = self.residuals(point + _STEP * np.eye(FREE_NUMBERS + 1, FREE_NUMBERS))
+            around = self.residuals(point + _STEP * np.eye(point.size + 1, point.size))
             return np.asarray((around[:-1] - around[-1]).T / _STEP)
 
         return scipy.optimize.least_squares(
@@ -146,7 +145,7 @@ class _Problem:
         random = np.random.default_rng(0)
         pace = np.exp(random.uniform(math.log(1 / self.region.span), 0, _TRIALS))
         damping, stiffness = pace * random.lognormal(0, 1, _TRIALS), pace**2
-        varying = (damping if self.form == "NM1" else stiffness) * random.lognormal(0, 1.2, (2, _TRIALS))
+        varying = (damping if self.form == Model.NM1 else stiffness) * random.lognormal(0, 1.2, (2, _TRIALS))
         level, start = random.normal(0, 0.02, _TRIALS), (self.samples.values[0] - self.base) / self.size
         slope = pace * random.normal(-0.3, 0.5, _TRIALS)
         points = np.column_stack(
@@ -158,12 +157,13 @@ class _Problem:
         gap = self.region.gap
         damping, stiffness = fit.theta[2] * gap, fit.theta[1] * gap**2
         states = np.array([fit.settling_level - self.base, fit.initial[0] - self.base, fit.initial[1] * gap])
-        varying = damping if self.form == "NM1" else stiffness
+        varying = damping if self.form == Model.NM1 else stiffness
         return np.array([*states / self.size, math.log(damping), math.log(stiffness), varying, varying])
 
     def in_own_units(self, point: Floats) -> NonlinearFit:
         model, gap, powers = self.models(point[None])[0], self.region.gap, self.size ** np.arange(3.0)
         level, start = (self.base + self.size * point[:2]).tolist()
+        level = max(level, self.samples.lowest_possible)  # rounding can take it just past its bound
         damping, stiffness = model[2:5] / powers / gap, model[5:] / powers / gap**2
         initial = start, float(self.size * point[2] / gap)
         return NonlinearFit(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.simulated import simulate
-from dsafit.models import MODEL_NAMES, Doubt, Series, Settings, Verdict, analyse
+from dsafit.models import WEIGHED_MODELS, Doubt, Series, Settings, Verdict, analyse
 
 DAYS = np.array([*range(14), 15, 17, 19, 22, 25, 28, 32, 36, 42, 50, 60, 75, 90], dtype=float)
 FALL = 900 + 8000 * np.exp(-0.2 * DAYS)
@@ -36,7 +36,7 @@ def test_a_short_series_gets_the_orders_that_it_can_carry(count, names):
 
 def test_a_first_order_fall(fall):
     model = recommended(fall)
-    assert (model.name, fall.noise, tuple(fall.assessments)) == ("M1", "proportional", MODEL_NAMES)
+    assert (model.name, fall.noise, tuple(fall.assessments)) == ("M1", "proportional", WEIGHED_MODELS)
     truths = [(model.settling, 900), (model.time_to_halve, np.log(2) / 0.2), (model.theta_estimates[0], 180)]
     for estimate, truth in truths:
         assert 0.6 * truth < estimate.low < truth < estimate.high < 1.4 * truth

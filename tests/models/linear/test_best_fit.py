@@ -136,7 +136,7 @@ def test_the_proportional_fit_has_the_highest_likelihood():
     ("values", "order", "verdict"),
     [
         (9000 * np.exp(-0.01 * DAYS), 1, Verdict.NOT_YET_SETTLED),
-        (9000 - 10 * DAYS, 1, Verdict.RATE_TOO_SLOW),
+        (9000 + 10 * DAYS, 1, Verdict.RATE_TOO_SLOW),
         (900 + 8000 * (DAYS == 0), 1, Verdict.RATE_TOO_FAST),
         (900 + 800 * np.exp(-0.3 * DAYS) * np.cos(1.7 * DAYS), 2, Verdict.PERIOD_TOO_SHORT),
         (900 + 800 * np.exp(-0.02 * DAYS) * np.cos(0.8 * DAYS), 2, Verdict.WAVE_UNDERSAMPLED),
