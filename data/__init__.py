@@ -13,9 +13,10 @@ from .errors import (
     UnreadableCells,
     column_letters,
 )
-from .events import EVENT_KINDS
+from .events import EVENT_KINDS, TREATMENT_KINDS, Event
 from .files import grids_of
 from .hla.names import hla_class, locus
+from .identity import ids_by_day
 from .limits import LIMITS
 from .options import TYPED_HEADINGS, USUAL_CUTOFF, USUAL_SATURATION, ColumnMap, ReadOptions, Source
 from .reader import read
@@ -31,12 +32,14 @@ __all__ = [
     "PATIENT_COLUMNS",
     "ROLES",
     "TIDY_COLUMNS",
+    "TREATMENT_KINDS",
     "TYPED_HEADINGS",
     "USUAL_CUTOFF",
     "USUAL_SATURATION",
     "Cell",
     "ColumnMap",
     "Dataset",
+    "Event",
     "Header",
     "InputError",
     "MissingFacts",
@@ -52,6 +55,7 @@ __all__ = [
     "demo_cohort",
     "grids_of",
     "hla_class",
+    "ids_by_day",
     "locus",
     "read",
 ]

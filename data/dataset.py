@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 
 from .errors import Header
+from .events import TREATMENT_KINDS, Event
 
 SeriesKey = tuple[str, str]  # patient, antibody
 
@@ -35,7 +37,8 @@ class Dataset:
     """Text is never missing in these tables, only empty. Treat them as read-only.
 
     samples: TIDY_COLUMNS, `date` (NaT if unknown) and ASSAY_COLUMNS. A series' rows are together, by day.
-        `basis` is "raw", "corrected", or empty if the file does not say.
+        `basis` is "raw", "corrected", or empty if the file does not say. `id` names a sample within its
+        series (identity.py). `table` and `row` say where it was read, if it came from a file.
     patients: indexed by patient; PATIENT_COLUMNS and, as text, whatever else is known of each.
     events: EVENT_COLUMNS; `kind` is one of EVENT_KINDS.
     beads: BEAD_COLUMNS, for each patient's beads in vendors' exports, whether read or not.
@@ -52,6 +55,7 @@ class Dataset:
     warnings: tuple[str, ...] = ()
     beads: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=BEAD_COLUMNS))
     conflicts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=CONFLICT_COLUMNS))
+    has_negatives: bool = False  # cells such as "neg", whose value is the cut-off
 
     @cached_property
     def series(self) -> dict[SeriesKey, slice]:
@@ -74,10 +78,28 @@ class Dataset:
 
     def arrays(self, patient: str, antibody: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A series' days, values and limits, without the cost of a table."""
-        days, values, limits = self._arrays
+        days, values, limits, _ = self._arrays
         span = self.series[patient, antibody]
         return days[span], values[span], limits[span]
 
+    def ids(self, patient: str, antibody: str) -> np.ndarray:
+        """Those of a series' samples, in the order of `arrays`."""
+        return self._arrays[-1][self.series[patient, antibody]]
+
+    def treatment_days(self, patient: str) -> list[float]:
+        return [each.day for each in self.events_of(patient) if each.kind in TREATMENT_KINDS]
+
+    def events_of(self, patient: str) -> tuple[Event, ...]:
+        """In time order."""
+        return self._events.get(patient, ())
+
+    @cached_property
+    def _events(self) -> dict[str, tuple[Event, ...]]:
+        rows = sorted(self.events[EVENT_COLUMNS].to_numpy(object).tolist())
+        return {
+            patient: tuple(Event(*row[1:]) for row in own) for patient, own in groupby(rows, itemgetter(0))
+        }
+
     @cached_property
     def _arrays(self) -> list[np.ndarray]:
-        return [self.samples[name].to_numpy() for name in ("day", "mfi", "limit")]
+        return [self.samples[name].to_numpy() for name in ("day", "mfi", "limit", "id")]

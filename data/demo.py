@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .dataset import ASSAY_COLUMNS, EVENT_COLUMNS, Dataset
+from .identity import ids_by_day
 
 SEED = 7
 FALLING_PATIENTS = 23
@@ -95,8 +96,12 @@ def demo_cohort() -> Dataset:
         index=pd.Index(list(groups), name="patient"),
     )
     events = [(name, *event) for name, kind in groups.items() for event in _events(kind, random)]
+    samples = pd.DataFrame(columns)
     return Dataset(
-        pd.DataFrame(columns), patients, pd.DataFrame(events, columns=EVENT_COLUMNS), synthetic=True
+        samples.assign(id=ids_by_day(samples)),
+        patients,
+        pd.DataFrame(events, columns=EVENT_COLUMNS),
+        synthetic=True,
     )
 
 

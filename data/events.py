@@ -1,6 +1,7 @@
 """The kinds of event that a timeline marks, and the words that name them."""
 
 import re
+from typing import NamedTuple
 
 _WORDS = {
     "plasma exchange": r"plasma ?(exchange|pheresis)|\b(plex|pex?|tpe|dfpp|pp)\b",
@@ -11,6 +12,13 @@ _WORDS = {
     "rejection": r"^(?!.*\b(no|not|without|suspected|possible|excluded)\b).*(rejection|\b(ab?mr|tcmr)\b)",
 }
 EVENT_KINDS = (*_WORDS, "other")
+TREATMENT_KINDS = ("plasma exchange", "IVIG", "rituximab", "imlifidase")
+
+
+class Event(NamedTuple):
+    day: float
+    kind: str
+    text: str
 
 
 def event_kind(text: str) -> str:

@@ -1,9 +1,10 @@
 """What a reading starts from: the files, and all that the user chose, corrected or typed."""
 
-from collections.abc import Mapping, Set
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
-from typing import Any, Literal, Self, get_args, get_origin
+import math
+import re
+from collections.abc import Set
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from .errors import Cell, InputError
 
@@ -23,6 +24,11 @@ class Source:
     name: str
     content: bytes = field(repr=False)
 
+    @property
+    def is_json(self) -> bool:
+        """No laboratory file is, so it can only be a saved analysis."""
+        return self.name.casefold().endswith(".json") or bool(re.match(rb'\s*\{\s*"kind"', self.content))
+
 
 @dataclass(frozen=True)
 class ColumnMap:
@@ -38,7 +44,7 @@ class ReadOptions:
     # (file, answer) pairs. The file "" stands for every file that leaves the matter open.
     date_order: tuple[tuple[str, str], ...] = ()  # "dmy", "mdy" or "ymd"
     decimal: tuple[tuple[str, str], ...] = ()  # "point" or "comma"
-    cutoff: float = USUAL_CUTOFF  # what "neg" is below
+    cutoff: float = USUAL_CUTOFF  # under which an antibody is negative, and so what "neg" is below
     edits: tuple[Cell, ...] = ()
     skipped: tuple[tuple[str, str], ...] = ()  # (file, sheet)
     # Side tables, with the columns of TYPED_HEADINGS. They overrule the files.
@@ -51,6 +57,10 @@ class ReadOptions:
     beads: tuple[tuple[str, str, bool], ...] = ()  # (patient or "" for all, bead, whether to read it)
     combine: Literal["separate", "highest", "mean"] = "separate"  # the beads of one donor antigen
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.cutoff < math.inf:
+            raise InputError("The cut-off must be a number that is not negative.")
+
     def without(self, files: Set[str]) -> Self:
         """Forget what was said about these files, which would not hold for others of the same name."""
         return replace(
@@ -60,34 +70,3 @@ class ReadOptions:
             skipped=tuple(pair for pair in self.skipped if pair[0] not in files),
             edits=tuple(cell for cell in self.edits if cell.file not in files),
         )
-
-    def to_json(self) -> dict[str, Any]:
-        """A value for `json.dumps`."""
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        """The inverse of `to_json`. Options that `saved` lacks keep their defaults."""
-        options: Self = _restored(cls, saved)
-        return options
-
-
-def _restored(kind: Any, value: Any) -> Any:
-    """A value of the annotated kind, from what JSON made of it."""
-    parts = get_args(kind)
-    if is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
-        found = {
-            item.name: _restored(item.type, value[item.name]) for item in fields(kind) if item.name in value
-        }
-        with suppress(TypeError):  # a required field is missing
-            return kind(**found)
-    elif get_origin(kind) is tuple and isinstance(value, list | tuple):
-        parts = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
-        if len(parts) == len(value):
-            return tuple(map(_restored, parts, value))
-    elif get_origin(kind) is Literal:
-        if value in parts:
-            return value
-    elif type(value) is kind or (kind is float and type(value) is int):
-        return value
-    raise InputError("The saved reading options are damaged.")

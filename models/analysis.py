@@ -116,6 +116,14 @@ class Analysis:
             return strays & (self.samples.days < self.outline.latest.day)
         return strays
 
+    @property
+    def band_at_samples(self) -> tuple[Floats, Floats]:
+        """Its low and high ends on the fitted samples' days."""
+        band, days = self.band, self.samples.days
+        if band is None:
+            raise ValueError("a band needs a full analysis of a series that can be fitted")
+        return np.interp(days, band.days, band.low), np.interp(days, band.days, band.high)
+
     def result(self, model: Model) -> Fit | Assessment:
         """What a model's curve, NRMSE and equation all come from."""
         return self.fits.get(model) or self.assessments[model]

@@ -37,6 +37,11 @@ class Outline:
     before_dip: Reading | None = None  # set when the first days were higher than the peak
 
     @property
+    def ends_lower(self) -> bool:
+        """Clearly lower than its start."""
+        return falls(self.start, self.latest)
+
+    @property
     def has_fallen(self) -> bool:
         return self.trend in (Trend.FELL, Trend.ROSE_AGAIN)
 

@@ -123,8 +123,9 @@ class Series:
 
     @property
     def is_informative(self) -> bool:
-        """Limits alone, or one value repeated, suit any number of curves equally well."""
-        return self.spread > 0 and not self.limits.all()
+        """Whether two measured values differ. Limits, or one value repeated, suit any number of curves."""
+        measured = self.values[self.limits == MEASURED]
+        return bool((measured != measured[:1]).any())
 
     def residuals(self, curve: Floats) -> Floats:
         """Sample minus curve; a limit has none while the curve is on its side of it."""

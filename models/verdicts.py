@@ -6,7 +6,7 @@ from enum import StrEnum
 class Verdict(StrEnum):
     # About the series
     TOO_FEW_SAMPLES = "too_few_samples"  # for M3, or for any model
-    NO_INFORMATION = "no_information"  # only limits, or one value repeated
+    NO_INFORMATION = "no_information"  # no two measured values differ
     NO_FALL = "no_fall"
     RISING = "rising"  # it has only risen, so NO_FALL holds too
     RISING_AGAIN = "rising_again"

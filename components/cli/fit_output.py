@@ -10,32 +10,30 @@ import numpy as np
 from dsafit.components.cli import terminal
 from dsafit.components.series.checks import strays_in_words
 from dsafit.components.series.comparison import comparison_table, reason
-from dsafit.components.series.summary import estimate_in_words, headline, key_figures
+from dsafit.components.series.summary import LIMITS_IN_NRMSE, estimate_in_words, headline, key_figures
 from dsafit.components.series.verdicts import VERDICTS
+from dsafit.components.series.window import window_in_words
 from dsafit.components.shared import escaping, numbers
 from dsafit.components.shared.samples import LIMIT_WORDS
 from dsafit.components.shared.terms import SMOOTHED_NRMSE
 from dsafit.data import SeriesKey
-from dsafit.models import Analysis, Estimate, Forecast, Series, Settings, analyse
+from dsafit.models import Analysis, Estimate, Forecast, Model, Series, Settings, analyse
 
 Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Request:
-    settings: Settings
     quick: bool
     horizon: int | None
     json: bool
     unit: str
 
 
-def fit_and_describe(
-    request: Request, item: tuple[SeriesKey, tuple[np.ndarray, np.ndarray, np.ndarray]]
-) -> str:
-    key, arrays = item
-    analysis = analyse(Series.of(*arrays), request.settings, quick=request.quick)
-    forecast = analysis.forecast(request.horizon) if request.horizon and analysis.assessments else None
+def fit_and_describe(request: Request, item: tuple[SeriesKey, Series, Settings]) -> str:
+    key, series, settings = item
+    analysis = analyse(series, settings, quick=request.quick)
+    forecast = analysis.forecast(request.horizon) if request.horizon and analysis.can_forecast else None
     if request.json:
         return json.dumps(_finite(_record(key, analysis, forecast)), allow_nan=False)
     return terminal.text(_lines(key, analysis, forecast, request.unit))
@@ -45,7 +43,7 @@ def describe_failure(request: Request, key: SeriesKey, cause: str) -> str:
     if request.json:
         record = {"patient": key[0], "antibody": key[1], "status": "failed", "error": cause}
         return json.dumps(
-            record | {"days": [], "values": [], "recommended": None, "models": {}, "forecast": []}
+            record | {"days": [], "values": [], "recommended": None, "models": {}, "band": [], "forecast": []}
         )
     return escaping.terminal(f"Patient {key[0]}, {key[1]}: the fit failed. {cause}")
 
@@ -75,6 +73,8 @@ def _record(key: SeriesKey, analysis: Analysis, forecast: Forecast | None) -> Re
         "noise": analysis.noise,
         "recommended": recommendation.model if recommendation else None,
         "reason": reason(recommendation) if recommendation else None,
+        "findings": _findings(analysis),
+        "band": _band(analysis),
         "models": {name: _model(analysis, name) for name in analysis.assessments or analysis.fits},
         "forecast": [
             {"day": int(day), "median": median, "low": low, "high": high} for day, median, low, high in fan
@@ -82,7 +82,32 @@ def _record(key: SeriesKey, analysis: Analysis, forecast: Forecast | None) -> Re
     }
 
 
-def _model(analysis: Analysis, name: str) -> Record:
+def _findings(analysis: Analysis) -> Record:
+    outline, findings = analysis.outline, analysis.findings
+    peak = outline and outline.peak._asdict() | {"limit": LIMIT_WORDS.get(outline.peak.limit)}
+    return {
+        "model": analysis.leading_model,
+        "trend": outline and outline.trend,
+        "peak": peak,
+        "settling_level": _finding(findings.settling_level),
+        "time_to_halve": _finding(findings.time_to_halve),
+    }
+
+
+def _finding(estimate: Estimate) -> Record:
+    """With no numbers, if it may not be quoted."""
+    return _estimate(Estimate.point(math.nan, estimate.doubt) if estimate.doubt else estimate)
+
+
+def _band(analysis: Analysis) -> list[Record]:
+    if not analysis.band:
+        return []
+    days = analysis.samples.days
+    lows, highs = analysis.band_at_samples
+    return [{"day": day, "low": low, "high": high} for day, low, high in zip(days, lows, highs, strict=True)]
+
+
+def _model(analysis: Analysis, name: Model) -> Record:
     curve = analysis.result(name)
     record: Record = {
         field: getattr(curve, field)
@@ -114,7 +139,7 @@ def _model(analysis: Analysis, name: str) -> Record:
             "loo_nrmse": assessment.loo_nrmse,
             "probability": assessment.probability,
             "oscillation_probability": assessment.oscillation_probability,
-            "strays": np.flatnonzero(assessment.strays),
+            "strays": np.flatnonzero(analysis.stray_mask(name)),
             "estimates": {quantity: _estimate(estimate) for quantity, estimate in estimates.items()}
             | {"theta": [_estimate(estimate) for estimate in assessment.theta_estimates]},
         }
@@ -127,9 +152,9 @@ def _estimate(estimate: Estimate) -> Record:
 
 def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: str) -> list[str]:
     title, body = f"Patient {key[0]}, {key[1]}", [headline(key[1], analysis, unit)]
+    body.append(window_in_words(analysis, unit))
     if analysis.fits:
-        first, last = map(numbers.day, analysis.samples.days[[0, -1]])
-        title += f": {len(analysis.samples):,} samples from day {first} to {last}, {analysis.noise} noise"
+        title += f": {analysis.noise} noise"
     if analysis.recommendation:
         model = analysis.recommendation.model
         body.append(reason(analysis.recommendation))
@@ -143,6 +168,8 @@ def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: 
         body += ["", *terminal.table(rows), SMOOTHED_NRMSE.split(". ")[0] + "."]
     elif analysis.fits:
         body += ["", *terminal.table(_best_fits(analysis))]
+    if analysis.fits and analysis.samples.limits.any():
+        body.append(f"In the NRMSE, {LIMITS_IN_NRMSE}.")
     body += _notes(analysis)
     if forecast:
         rows = [
@@ -161,8 +188,8 @@ def _best_fits(analysis: Analysis) -> list[dict[str, str]]:
         {
             "Model": name,
             "NRMSE": numbers.nrmse(fit.nrmse),
-            "Settling level": numbers.number(fit.settling_level),
-            "Days to halve": "–" if fit.time_to_halve is None else numbers.number(fit.time_to_halve),
+            "Settling level": estimate_in_words(analysis.estimates(name).settling),
+            "Days to halve": estimate_in_words(analysis.estimates(name).time_to_halve),
             "θ0, θ1, …": "  ".join(f"{value:.4g}" for value in fit.theta),
         }
         for name, fit in analysis.fits.items()

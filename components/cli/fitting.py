@@ -6,8 +6,10 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
+from dsafit.components.cli.reading import open_workspace
+
 if TYPE_CHECKING:
-    from dsafit.models import Settings
+    from dsafit.components.workspace import Workspace
 
 Item = TypeVar("Item")
 
@@ -16,14 +18,12 @@ def add_fitting_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("fitting")
     group.add_argument(
         "--start",
-        choices=["peak", "first"],
-        default="peak",
-        help="fit from the peak after the transplant (default), or from the earliest sample",
+        choices=["peak", "after-treatment", "first"],
+        help="fit from the peak (default), from after the last treatment, or from the earliest sample",
     )
     group.add_argument(
         "--noise",
         choices=["auto", "constant", "proportional"],
-        default="auto",
         help="auto (default) chooses for each series by evidence; constant is least squares",
     )
     depth = group.add_mutually_exclusive_group()  # a best fit alone gives no forecast worth having
@@ -53,10 +53,14 @@ def _jobs(text: str) -> int:
     return int(text)
 
 
-def settings_from(arguments: argparse.Namespace) -> "Settings":
-    from dsafit.models import Settings
-
-    return Settings(start=arguments.start, noise=arguments.noise)
+def workspace_to_fit(arguments: argparse.Namespace) -> "Workspace":
+    """A fitting option that is given holds for every series, whatever a saved analysis chose."""
+    workspace = open_workspace(arguments)
+    if arguments.start:
+        workspace.change_all_settings(start=arguments.start, first_day=None)
+    if arguments.noise:
+        workspace.change_all_settings(noise=arguments.noise)
+    return workspace
 
 
 def with_progress(items: Iterable[Item], total: int, every_seconds: float = 5.0) -> Iterator[Item]:

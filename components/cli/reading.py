@@ -3,11 +3,17 @@
 import argparse
 import math
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dsafit import data
 from dsafit.components.shared import escaping
+
+if TYPE_CHECKING:
+    from dsafit.components.workspace import Workspace
 
 MOST_WARNINGS = 50
 _HINTS = {
@@ -19,7 +25,9 @@ _HINTS = {
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="samples and side tables, in any order")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="samples and side tables, in any order; or a saved analysis"
+    )
     group = parser.add_argument_group("reading the files")
 
     def repeatable(name: str, metavar: str, help_text: str, **more: Any) -> None:
@@ -33,22 +41,19 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--cutoff",
         type=_cutoff,
-        default=data.USUAL_CUTOFF,
         metavar="MFI",
-        help='what "neg" is below (%(default)g)',
+        help=f'under which an antibody is negative, and so what "neg" is below ({data.USUAL_CUTOFF:g})',
     )
     repeatable("--transplant-date", "[PATIENT=]DATE", "for one patient, or for all who have none")
     repeatable("--donor", "[PATIENT=]TYPE", 'the donor type, such as "A2 B60 DQ7"')
     group.add_argument(
         "--undated",
         choices=["skip", "run-date"],
-        default="ask",
         help="leave out samples without a day, or take run dates for missing draw dates",
     )
     group.add_argument(
         "--values",
         choices=["corrected", "raw"],
-        default="corrected",
         help="where an export has both (corrected)",
     )
     group.add_argument("--all-beads", action="store_true", help="not only the donor-specific ones")
@@ -57,7 +62,6 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--combine",
         choices=["separate", "highest", "mean"],
-        default="separate",
         help="the beads of one donor antigen (separate)",
     )
     repeatable("--skip", "FILE[:SHEET]", "do not read this file or sheet")
@@ -65,16 +69,56 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 def read_files(arguments: argparse.Namespace) -> data.Dataset:
     """Read the files named. Warnings go to standard error; a question is an error that names its option."""
+    sources = _sources(arguments.files)
+    if any(source.is_json for source in sources):
+        return _opened(sources, arguments).dataset
+    with _explaining_errors():
+        dataset = data.read(sources, _options(arguments, data.ReadOptions(), sources))
+    _warn(dataset)
+    return dataset
+
+
+def open_workspace(arguments: argparse.Namespace) -> "Workspace":
+    """As `read_files`, with a saved analysis's choices too. Other files and options are added to those."""
+    return _opened(_sources(arguments.files), arguments)
+
+
+def _opened(sources: list[data.Source], arguments: argparse.Namespace) -> "Workspace":
+    # Only now, so that --help and a plain `read` do not wait for the numerical libraries.
+    from dsafit.components.workspace import Workspace
+    from dsafit.components.workspace.saved_file import reopen_in
+
+    workspace = Workspace()
+    saved = [source for source in sources if source.is_json]
+    with _explaining_errors():
+        if len(saved) > 1:
+            raise data.InputError("Give one saved analysis at a time.")
+        for source in saved:
+            reopen_in(workspace, source.content)
+        files = [*workspace.sources, *(source for source in sources if not source.is_json)]
+        options = _options(arguments, workspace.options, files)
+        if (tuple(files), options) != (workspace.sources, workspace.options):
+            workspace.load(files, options)
+    _warn(workspace.dataset)
+    return workspace
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
     try:
-        dataset = data.read(_sources(arguments.files), _options(arguments))
+        yield
     except data.InputError as error:
         lines = [*str(error).split("\n"), *_hints(error)]
         raise data.InputError("\n".join(map(escaping.terminal, lines))) from error
+
+
+def _warn(dataset: data.Dataset) -> None:
+    if dataset.synthetic:
+        print("dsafit: the data are synthetic.", file=sys.stderr)
     for warning in dataset.warnings[:MOST_WARNINGS]:
         print(f"dsafit: warning: {escaping.terminal(warning)}", file=sys.stderr)
     if (more := len(dataset.warnings) - MOST_WARNINGS) > 0:
         print(f"dsafit: {more:,} more warnings; `dsafit read --explain` lists them.", file=sys.stderr)
-    return dataset
 
 
 def _sources(names: list[str]) -> list[data.Source]:
@@ -86,32 +130,45 @@ def _sources(names: list[str]) -> list[data.Source]:
     return sources
 
 
-def _options(arguments: argparse.Namespace) -> data.ReadOptions:
-    def for_patient(text: str, everyone: str) -> tuple[str, str]:
-        patient, _, value = text.rpartition("=")
-        return patient or everyone, value
+def _options(
+    arguments: argparse.Namespace, start: data.ReadOptions, files: list[data.Source]
+) -> data.ReadOptions:
+    """`start`, with what the command line says added to it or overruling it."""
+    names = [source.name for source in files]
+    added: dict[str, list[Any]] = {
+        "columns": [data.ColumnMap(tuple(arguments.column))] if arguments.column else [],
+        "date_order": [("", arguments.date_order)] if arguments.date_order else [],
+        "decimal": [("", arguments.decimal)] if arguments.decimal else [],
+        "skipped": [_skipped(text, names) for text in arguments.skip],
+        "beads": [
+            *((*_for_patient(text, ""), True) for text in arguments.bead),
+            *((*_for_patient(text, ""), False) for text in arguments.without_bead),
+        ],
+    }
+    changes: dict[str, Any] = {name: (*getattr(start, name), *more) for name, more in added.items()}
+    for name in ("cutoff", "undated", "values", "combine"):
+        if getattr(arguments, name) is not None:
+            changes[name] = getattr(arguments, name)
+    all_beads = start.all_beads or arguments.all_beads
+    return replace(start, typed_patients=_typed_patients(arguments, start), all_beads=all_beads, **changes)
 
-    dates = [for_patient(text, data.EVERY_PATIENT) for text in arguments.transplant_date]
-    donors = [for_patient(text, data.EVERY_PATIENT) for text in arguments.donor]
-    return data.ReadOptions(
-        columns=(data.ColumnMap(tuple(arguments.column)),) if arguments.column else (),
-        date_order=(("", arguments.date_order),) if arguments.date_order else (),
-        decimal=(("", arguments.decimal),) if arguments.decimal else (),
-        cutoff=arguments.cutoff,
-        skipped=tuple(_skipped(text, arguments.files) for text in arguments.skip),
-        typed_patients=(
-            *((who, date, "", "") for who, date in dates),
-            *((who, "", donor, "") for who, donor in donors),
+
+def _typed_patients(arguments: argparse.Namespace, start: data.ReadOptions) -> tuple[tuple[str, ...], ...]:
+    dates = [_for_patient(text, data.EVERY_PATIENT) for text in arguments.transplant_date]
+    donors = [_for_patient(text, data.EVERY_PATIENT) for text in arguments.donor]
+    return (
+        *(
+            (who, "" if who in dict(dates) else date, "" if who in dict(donors) else donor, group)
+            for who, date, donor, group in start.typed_patients
         ),
-        undated=arguments.undated,
-        values=arguments.values,
-        all_beads=arguments.all_beads,
-        beads=(
-            *((*for_patient(text, ""), True) for text in arguments.bead),
-            *((*for_patient(text, ""), False) for text in arguments.without_bead),
-        ),
-        combine=arguments.combine,
+        *((who, date, "", "") for who, date in dates),
+        *((who, "", donor, "") for who, donor in donors),
     )
+
+
+def _for_patient(text: str, everyone: str) -> tuple[str, str]:
+    patient, _, value = text.rpartition("=")
+    return patient or everyone, value
 
 
 def _skipped(text: str, files: list[str]) -> tuple[str, str]:

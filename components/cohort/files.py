@@ -9,7 +9,7 @@ import pandas as pd
 
 from dsafit.components.cohort.figures.groups import dynamics_sheet, quantities_sheet
 from dsafit.components.cohort.figures.order import order_sheet
-from dsafit.components.cohort.figures.series import fits_sheet, typical_series
+from dsafit.components.cohort.figures.series import Choice, fits_sheet
 from dsafit.components.cohort.methods import methods
 from dsafit.components.cohort.study import Groups, Study
 from dsafit.components.cohort.tables import all_tables
@@ -34,7 +34,8 @@ class Offer(NamedTuple):
 
     def file_name(self, extension: str, synthetic: bool) -> str:
         stem = self.title.lower().replace(" ", "-")
-        return f"{'synthetic-' * synthetic}cohort-{stem}.{extension}"
+        name = f"cohort-{stem}.{extension}"
+        return f"synthetic-{name}" if synthetic else name
 
 
 def table_offers(tables: Mapping[str, pd.DataFrame], paragraph: str) -> list[Offer]:
@@ -54,8 +55,10 @@ def figure_offers(sheets: Sequence[Sheet], synthetic: bool) -> list[Offer]:
     ]
 
 
-def write_all(folder: Path, study: Study, groups: Groups | None, order: int) -> None:
-    sheets = [order_sheet(study), fits_sheet(study, [(key, None) for key in typical_series(study)])]
+def write_all(
+    folder: Path, study: Study, groups: Groups | None, order: int, typical: Sequence[Choice]
+) -> None:
+    sheets = [order_sheet(study), fits_sheet(study, typical)]
     if groups:
         sheets += [quantities_sheet(groups, study.dataset.unit), dynamics_sheet(study, groups)]
     synthetic = study.dataset.synthetic

@@ -6,7 +6,7 @@ from dsafit.components.cohort.study import Study
 from dsafit.components.shared import numbers
 from dsafit.components.shared.key_figure import KeyFigure
 from dsafit.components.shared.terms import TERMS
-from dsafit.models import CLOSE_ODDS, days_needed
+from dsafit.models import CLOSE_ODDS, THESIS_MODELS, Model
 from dsafit.models.cohort import LOO_LEVEL, NRMSE_LEVEL, Contest, OrderVote, TTest
 
 NEEDS = f"A series needs an order when it favours it at least {CLOSE_ODDS:.0f} to 1 over every lower one."
@@ -30,14 +30,15 @@ def headline(study: Study) -> str:
     if not study.included:
         return f"No series can be analysed: {total:,} of {total:,} were left out."
     if not contest.test.n:
-        return f"No series is long enough to compare the three orders: M3 needs {days_needed(3)} days."
+        return f"No series is long enough to compare the three orders: M3 needs {Model.M3.days_needed} days."
     if vote := study.vote:
         needing, able = vote.votes[vote.order], vote.able[vote.order]
-        few = f", though only {needing:,} of {able:,} series need it" * (
-            vote.order > 1 and 2 * needing < able
+        minority = vote.order > 1 and 2 * needing < able
+        few = f", though only {needing:,} of {able:,} series need it" if minority else ""
+        return (
+            f"The evidence recommends order {vote.order} ({Model.linear(vote.order)}) for this cohort{few}."
         )
-        return f"The evidence recommends order {vote.order} (M{vote.order}) for this cohort{few}."
-    return f"M3 has the lowest NRMSE in {contest.lowest['M3']:,} of {contest.test.n:,} series."
+    return f"M3 has the lowest NRMSE in {contest.lowest[Model.M3]:,} of {contest.test.n:,} series."
 
 
 def agreement(study: Study) -> str:
@@ -76,7 +77,7 @@ def key_figures(study: Study) -> list[KeyFigure]:
         ),
         KeyFigure(
             "M3 has the lowest NRMSE in",
-            f"{contest.lowest['M3']:,} of {test.n:,}" if test.n else "–",
+            f"{contest.lowest[Model.M3]:,} of {test.n:,}" if test.n else "–",
             _others(contest) if test.n else "no series can carry M3",
             f"{TERMS['NRMSE']} Here it is always that of least squares. A gain under 1% goes to the lower "
             "order.",
@@ -97,7 +98,7 @@ def key_figures(study: Study) -> list[KeyFigure]:
 
 
 def _others(contest: Contest) -> str:
-    return f"M2 in {contest.lowest['M2']:,}, M1 in {contest.lowest['M1']:,}"
+    return f"M2 in {contest.lowest[Model.M2]:,}, M1 in {contest.lowest[Model.M1]:,}"
 
 
 def _support(vote: OrderVote) -> str:
@@ -124,7 +125,9 @@ def nrmse_finding(study: Study) -> str:
 
 def loo_finding(study: Study) -> str:
     contest = study.thesis.loo
-    lowest = f"M3 predicts best in {contest.lowest['M3']:,} of {contest.test.n:,} series, {_others(contest)}."
+    lowest = (
+        f"M3 predicts best in {contest.lowest[Model.M3]:,} of {contest.test.n:,} series, {_others(contest)}."
+    )
     return f"{t_test(contest.test, LOO_LEVEL)} {lowest}"
 
 
@@ -148,6 +151,7 @@ def order_table(study: Study) -> list[dict[str, str]]:
     if study.vote:
         counts["Is the order that the evidence needs"] = list(study.vote.votes.values())
     return [
-        {"Series in which the model…": label} | {f"M{order}": f"{n:,}" for order, n in enumerate(each, 1)}
+        {"Series in which the model…": label}
+        | {str(model): f"{n:,}" for model, n in zip(THESIS_MODELS, each, strict=True)}
         for label, each in counts.items()
     ]

@@ -74,7 +74,7 @@ def design(study: Study, groups: Groups) -> str:
 def reading(groups: Groups) -> str:
     """How to read `results_table`."""
     names = list(groups.comparison.patients)
-    difference = ", and a difference is the first less the second" * (len(names) == 2)
+    difference = ", and a difference is the first less the second" if len(names) == 2 else ""
     return f"The table reads {' / '.join(names)}{difference}."
 
 

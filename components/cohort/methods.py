@@ -10,16 +10,21 @@ from dsafit.components.shared.version import version
 from dsafit.models import CLOSE_ODDS
 from dsafit.models.cohort import LOO_LEVEL, NRMSE_LEVEL, POOLED_ODDS, SHARE_AT_STAKE, SIMULATIONS
 
-_STARTS = {"peak": "at the peak after the transplant", "first": "at the earliest sample"}
+_STARTS = {
+    "peak": "at the peak after the transplant",
+    "after-treatment": "at the peak, or after any later treatment",
+    "first": "at the earliest sample",
+}
 
 
 def methods(study: Study, groups: Groups | None) -> str:
     sentences = [
-        f"The data are synthetic. {group_findings.BY_GENERATOR}" * study.dataset.synthetic,
+        f"The data are synthetic. {group_findings.BY_GENERATOR}" if study.dataset.synthetic else "",
         _cohort(study),
         *_settings(study),
         "Linear differential equations of order 1, 2 and 3 (M1, M2, M3) were fitted by least squares, with "
-        "a global search over stable models. NRMSE is the root mean square residual over the range of the "
+        "a global search over stable models whose settling level is not negative unless a sample is. "
+        "NRMSE is the root mean square residual over the range of the "
         "fitted samples; a gain under 1% was a tie, given to the lower order. NRMSE(M2) − NRMSE(M3) was "
         f"tested by a two-sided one-sample t-test at {NRMSE_LEVEL}, with series as the unit.",
         "Quantities are those of the best fits; no evidence was computed." if study.quick else _evidence(),
@@ -37,7 +42,7 @@ def _cohort(study: Study) -> str:
     if study.left_out:
         text += f" A further {len(study.left_out):,} could not be fitted"
         text += f" or did not fall by {CLEAR_CHANGE}." if study.falls_only else "."
-    return text + " Only series that fell were included." * study.falls_only
+    return f"{text} Only series that fell were included." if study.falls_only else text
 
 
 def _settings(study: Study) -> list[str]:
@@ -52,9 +57,11 @@ def _settings(study: Study) -> list[str]:
         sum(each.last_day is not None for each in settings),
         sum(len(s.left_out) for s in settings),
     )
+    rebounds = sum(analysis.ends_before_rebound for analysis in analyses)
     chosen = 0 if study.quick else sum(each.noise == "auto" for each in settings)
     return [
         f"The fitted window started {_shares(starts)}.",
+        f"It ended before a rebound in {rebounds:,} series." if rebounds else "",
         f"It ended on a chosen day in {ended:,} series." if ended else "",
         f"We left out {numbers.counted(omitted, 'sample')} by hand." if omitted else "",
         f"Measurement noise was {_shares(Counter(analysis.noise for analysis in analyses))}"

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from dsafit import data
 from dsafit.components.cohort.grouping import labels
-from dsafit.components.shared import numbers
+from dsafit.components.series.window import why_not_fitted
 from dsafit.components.shared.terms import CLEAR_CHANGE
 from dsafit.components.workers import Failure
 from dsafit.data import SeriesKey
-from dsafit.models import Series, Settings, Verdict, days_needed
+from dsafit.models import ORDERS, Series, Settings, Verdict
 from dsafit.models.cohort import (
     GroupComparison,
     OrderVote,
@@ -46,9 +46,10 @@ class Study:
     def patients(self) -> int:
         return len({patient for patient, _ in self.included})
 
-    @property
-    def order(self) -> int:
-        """At which θ are compared by default: the evidence's, or without it the thesis's."""
+    def order_to_compare(self, chosen: int | None = None) -> int:
+        """At which θ are compared: the user's, else the evidence's, or without that the thesis's."""
+        if chosen is not None and chosen in ORDERS:
+            return chosen
         return self.vote.order if self.vote else THESIS_ORDER
 
 
@@ -73,17 +74,12 @@ def assemble(
         if isinstance(result, Failure):
             left_out[key] = f"The fit failed. {result.reason}"
         elif not result.analysis.fits:
-            left_out[key] = too_short(result, 1)
+            left_out[key] = why_not_fitted(result.analysis)
         elif falls_only and Verdict.NO_FALL in result.analysis.verdicts:
             left_out[key] = f"It does not fall by {CLEAR_CHANGE}."
         else:
             included[key] = result
     return Study(dataset, included, left_out, quick, falls_only)
-
-
-def too_short(summary: Summary, order: int) -> str:
-    days = numbers.counted(summary.analysis.samples.distinct_days, "day")
-    return f"Too few samples: {days} in the window, and M{order} needs {days_needed(order)}."
 
 
 def compare(study: Study, by: str, order: int) -> Groups:

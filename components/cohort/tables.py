@@ -6,13 +6,14 @@ import pandas as pd
 
 from dsafit.components.cohort import group_findings
 from dsafit.components.cohort.grouping import GROUP
-from dsafit.components.cohort.study import Groups, Study, too_short
-from dsafit.components.series.verdicts import VERDICTS
-from dsafit.models import MODEL_NAMES
+from dsafit.components.cohort.study import Groups, Study
+from dsafit.components.series.verdicts import DOUBTS, VERDICTS
+from dsafit.components.series.window import too_short_for
+from dsafit.components.shared.samples import LIMIT_WORDS
+from dsafit.models import THESIS_MODELS, WEIGHED_MODELS, Model
 from dsafit.models.cohort import RankTest, Summary, lowest_error, order_needed, quantity_names
 
 Row = dict[str, Any]
-_LINEAR = MODEL_NAMES[:3]
 
 
 def series_table(study: Study, groups: Groups | None, order: int) -> pd.DataFrame:
@@ -27,10 +28,11 @@ def series_table(study: Study, groups: Groups | None, order: int) -> pd.DataFram
         rows.append(
             {"Patient": key[0], "Antibody": key[1]}
             | ({_group_heading(groups): groups.labels.get(key, "")} if groups else {})
-            | {f"NRMSE {model}": summary.nrmse.get(model) for model in _LINEAR}
-            | {"Lowest NRMSE": lowest_error(summary.nrmse) if "M3" in summary.nrmse else ""}
+            | {f"NRMSE {model}": summary.nrmse.get(model) for model in THESIS_MODELS}
+            | {"Lowest NRMSE": lowest_error(summary.nrmse) if Model.M3 in summary.nrmse else ""}
             | ({} if study.quick else _evidence(summary))
             | {
+                **_peak(summary, study.dataset.unit),
                 "Samples": days.size,
                 "First day": days[0],
                 "Last day": days[-1],
@@ -38,9 +40,27 @@ def series_table(study: Study, groups: Groups | None, order: int) -> pd.DataFram
             }
             | {"Order of θ": order}
             | {title: quantities.get(name) for name, title in titles.items()}
+            | _doubts(summary)
             | {"Notes": ", ".join(VERDICTS[verdict].name for verdict in analysis.verdicts)}
         )
     return pd.DataFrame(rows)
+
+
+def _peak(summary: Summary, unit: str) -> Row:
+    peak = summary.analysis.outline.peak if summary.analysis.outline else None
+    return {
+        f"Peak ({unit})": peak and peak.value,
+        "Peak is a limit": LIMIT_WORDS.get(peak.limit, "") if peak else "",
+        "Day of peak": peak and peak.day,
+    }
+
+
+def _doubts(summary: Summary) -> Row:
+    findings = {
+        "settling level": summary.findings.settling_level,
+        "time to halve": summary.findings.time_to_halve,
+    }
+    return {f"Why no {name}": DOUBTS[each.doubt] if each.doubt else "" for name, each in findings.items()}
 
 
 def _group_heading(groups: Groups) -> str:
@@ -49,17 +69,17 @@ def _group_heading(groups: Groups) -> str:
 
 def _evidence(summary: Summary) -> Row:
     row: Row = {"Recommended": summary.recommended, "Order needed": order_needed(summary.log_evidence)}
-    row |= {f"Free energy {model}": summary.free_energy.get(model) for model in MODEL_NAMES}
-    row |= {f"Leave-one-out {model}": summary.loo_nrmse.get(model) for model in _LINEAR}
-    return row | {f"Log evidence {model}": summary.log_evidence.get(model) for model in MODEL_NAMES}
+    row |= {f"Free energy {model}": summary.free_energy.get(model) for model in WEIGHED_MODELS}
+    row |= {f"Leave-one-out {model}": summary.loo_nrmse.get(model) for model in THESIS_MODELS}
+    return row | {f"Log evidence {model}": summary.log_evidence.get(model) for model in WEIGHED_MODELS}
 
 
 def left_out_table(study: Study) -> pd.DataFrame:
     rows = [(*key, "everything", reason) for key, reason in study.left_out.items()]
     rows += [
-        (*key, "the thesis's comparison", too_short(summary, 3))
+        (*key, "the thesis's comparison", too_short_for(summary.analysis, Model.M3))
         for key, summary in study.included.items()
-        if "M3" not in summary.nrmse
+        if Model.M3 not in summary.nrmse
     ]
     return pd.DataFrame(rows, columns=["Patient", "Antibody", "Left out of", "Reason"])
 
@@ -113,7 +133,7 @@ def order_tests_table(study: Study) -> pd.DataFrame:
     }
     return pd.DataFrame(
         {"Quantity": name, "Series": test.n, "Mean": test.mean, "t": test.t, "p": test.p}
-        | {f"Lowest in {model}": lowest.get(model) for model in _LINEAR}
+        | {f"Lowest in {model}": lowest.get(model) for model in THESIS_MODELS}
         for name, (test, lowest) in tests.items()
         if test.n
     )

@@ -53,5 +53,5 @@ def show_open_tab(
 
 def offer_csv(label: str, make: Callable[[], bytes], stem: str, dataset: Dataset) -> None:
     """`make` runs on the click."""
-    name = f"{'synthetic-' * dataset.synthetic}{stem}.csv"
+    name = f"synthetic-{stem}.csv" if dataset.synthetic else f"{stem}.csv"
     st.download_button(label, make, name, "text/csv", on_click="ignore")

@@ -1,5 +1,7 @@
 """The sidebar's controls that several pages share."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from dsafit.components.dashboard.controls import bound
@@ -39,21 +41,45 @@ def choose_antibody(workspace: Workspace) -> str:
 
 
 def choose_cutoff(workspace: Workspace) -> None:
-    meaning = "The level under which your laboratory calls an antibody negative. It never changes a fit."
-    _choose_level(workspace, "cutoff", "Cut-off", meaning, mfi_step=100.0)
+    meaning = (
+        'The level under which your laboratory calls an antibody negative. A result of "neg" is below it; '
+        "it changes no other sample or fit."
+    )
+    _choose_level(workspace, "Cut-off", workspace.work.cutoff, workspace.set_cutoff, meaning, mfi_step=100.0)
 
 
 def choose_saturation(workspace: Workspace) -> None:
-    _choose_level(workspace, "saturation", "Saturation from", GLOSSARY["Saturation"], mfi_step=1000.0)
+    def change(level: float) -> None:
+        workspace.change_work(saturation=level)
+
+    level, meaning = workspace.work.saturation, GLOSSARY["Saturation"]
+    _choose_level(workspace, "Saturation from", level, change, meaning, mfi_step=1000.0)
 
 
-def _choose_level(workspace: Workspace, field: str, label: str, meaning: str, mfi_step: float) -> None:
-    level, unit = getattr(workspace.work, field), workspace.dataset.unit
+def _choose_level(
+    workspace: Workspace,
+    label: str,
+    level: float,
+    change: Callable[[float], None],
+    meaning: str,
+    mfi_step: float,
+) -> None:
+    def typed(level: float) -> None:
+        if level >= 0:
+            change(level)
+        else:
+            st.session_state["refused-level"] = label
+
+    unit = workspace.dataset.unit
     st.sidebar.number_input(
         f"{label} ({escaping.markdown(unit)})",
         value=level,
         step=mfi_step if unit == "MFI" else 1.0,
         format="%g",
         help=meaning,
-        **bound(field, level, lambda level: workspace.change_work(**{field: level})),
+        **bound(label, level, typed),
     )
+    with st.sidebar.container():
+        if st.session_state.get("refused-level") == label:
+            del st.session_state["refused-level"]
+            st.warning("It cannot be negative, so it was left as it was.")

@@ -46,7 +46,7 @@ button[kind^="primary"]:enabled { background: #1F6FB5; }
     [data-testid="stMainBlockContainer"] { padding-inline: 1.25rem; }
     [data-testid="stMarkdown"] table { font-size: 0.87rem; }
     [data-testid="stMarkdown"] table :is(td, th) { line-height: 1.3; padding: 0.3rem 0.35rem; }
-    .st-key-antibodies tr { display: grid; grid-template-columns: 5.5rem repeat(3, minmax(0, 1fr)); }
+    .st-key-antibodies tr { display: grid; grid-template-columns: 5.5rem repeat(4, minmax(0, 1fr)); }
     .st-key-antibodies tr > * { border: 0 !important; overflow-wrap: anywhere; }
     .st-key-antibodies tr > :first-child { grid-row: span 2; }
 }

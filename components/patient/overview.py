@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from dsafit import data, models
+from dsafit.components.shared.samples import series_of
 from dsafit.data import SeriesKey
 
-LeftOut = tuple[tuple[SeriesKey, frozenset[tuple[float, float]]], ...]
+LeftOut = tuple[tuple[SeriesKey, frozenset[str]], ...]
 
 
 class Entry(NamedTuple):
@@ -20,7 +21,7 @@ class Entry(NamedTuple):
 
 def overview(dataset: data.Dataset, left_out: LeftOut, cutoff: float) -> list[Entry]:
     def history(key: SeriesKey) -> models.History:
-        return models.history(models.Series.of(*dataset.arrays(*key)), cutoff, omitted.get(key, frozenset()))
+        return models.history(series_of(dataset, key), cutoff, omitted.get(key, frozenset()))
 
     omitted, groups = dict(left_out), dataset.patients["group"].to_dict()
     ranked = []

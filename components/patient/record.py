@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from dsafit import data, models
-from dsafit.data import SeriesKey
+from dsafit.components.shared.samples import series_of
+from dsafit.data import Event, SeriesKey
 
 CLASSES = ("I", "II", "")
 ASSAY_FACTS = ("vendor", "lot", "dilution")
@@ -20,12 +21,6 @@ class Levels(NamedTuple):
 
     cutoff: float = data.USUAL_CUTOFF
     saturation: float = data.USUAL_SATURATION
-
-
-class Event(NamedTuple):
-    day: float
-    kind: str
-    text: str
 
 
 class AssayChange(NamedTuple):
@@ -95,12 +90,11 @@ def patient_record(
         hla_class: [each.history.readings for each in antibodies if data.hla_class(each.name) == hla_class]
         for hla_class in CLASSES
     }
-    events = dataset.events.loc[dataset.events["patient"] == patient, list(Event._fields)]
     return Record(
         patient,
         tuple(antibodies),
         {hla_class: models.totals(readings) for hla_class, readings in classes.items() if readings},
-        tuple(sorted(map(Event._make, events.itertuples(index=False)))),
+        dataset.events_of(patient),
         _transplant(dataset, patient),
         levels,
         dataset.unit,
@@ -109,7 +103,7 @@ def patient_record(
 
 
 def _antibody(dataset: data.Dataset, key: SeriesKey, settings: models.Settings, cutoff: float) -> Antibody:
-    series, rows = models.Series.of(*dataset.arrays(*key)), dataset.rows(*key)
+    series, rows = series_of(dataset, key), dataset.rows(*key)
     changes = []
     for fact in ASSAY_FACTS:
         stated = [pair for pair in zip(rows["day"].tolist(), rows[fact].tolist(), strict=True) if pair[1]]

@@ -1,10 +1,11 @@
 """A patient in two or three sentences, by fixed rules. They describe: no advice, and no risk of rejection."""
 
 from dsafit.components.patient.record import Antibody, Record
-from dsafit.components.patient.wording import Outlooks, settling_level, size_of
+from dsafit.components.patient.wording import Outlooks, size_of
+from dsafit.components.series.summary import outline_in_words, settling_in_words
 from dsafit.components.shared import numbers
 from dsafit.components.shared.samples import on_day, reported
-from dsafit.models import Course, Direction, Outlook
+from dsafit.models import Course, Direction, Outlook, Trend, start_of_fall
 
 MOST_NAMED = 3
 _FALLS = (Course.FAST_MODULATION, Course.SLOW_MODULATION)
@@ -23,20 +24,22 @@ def summary(record: Record, outlooks: Outlooks) -> list[str]:
 
 def course_sentence(antibody: Antibody, record: Record, outlook: Outlook | None = None) -> str:
     name, history, unit = antibody.name, antibody.history, record.unit
-    latest, peak = history.latest, history.peak or history.latest
+    outline, latest, peak = history.outline, history.latest, history.peak or history.latest
+    if outline and (outline.still_rising or outline.trend is Trend.ROSE_AGAIN):
+        return outline_in_words(name, outline, unit)
     if history.rise:
         return f"{name} is rising: from {on_day(history.rise.since, unit)} to {on_day(latest)}."
-    if history.course in _FALLS:
-        level = settling_level(antibody, outlook)
-        fell = f"{name} fell from {on_day(peak, unit)} to {on_day(latest)}"
-        if isinstance(level, str) or (outlook and outlook.above_forecast):
+    if outline and history.course in _FALLS:
+        start = start_of_fall(outline, record.levels.cutoff)
+        fell = f"{name} fell from {on_day(start, unit)} to {on_day(latest)}"
+        if not outlook or outlook.above_forecast or len(outlook.analysis.later):
             return f"{fell}."
-        return f"{fell} and is settling near {numbers.with_interval(level)}."
+        level = outlook.analysis.findings.settling_level
+        return f"{fell}." if level.doubt else f"{fell} and is {settling_in_words(level)}."
     fallen = history.since_peak and history.since_peak.direction is Direction.DOWN
     if fallen and history.course in (Course.SUSTAINED, Course.RISE_TO_SUSTAINED):
         return f"{name} has fallen by less than half: from {on_day(peak, unit)} to {on_day(latest)}."
-    lower = latest.value < peak.value
-    against_peak = f"after a peak of {on_day(peak)}" if lower else "its highest since the transplant"
+    against_peak = "which is its peak" if latest == peak else f"after a peak of {on_day(peak)}"
     now = on_day(latest, unit)
     return {
         Course.RISE_TO_SUSTAINED: f"{name} rose and has stayed up: {now}, {against_peak}.",

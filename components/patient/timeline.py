@@ -7,6 +7,7 @@ import numpy as np
 
 from dsafit.components.patient import wording
 from dsafit.components.patient.record import Record
+from dsafit.components.plotting.events import EVENT_LOOKS
 from dsafit.components.plotting.layers import CROWD, KINDS, cutoff_line, day_axis
 from dsafit.components.plotting.plot import (
     Axis,
@@ -24,16 +25,7 @@ from dsafit.components.shared.samples import reported, sample_at
 from dsafit.models import MEASURED, Mask, Series
 
 ASSAY_LANE = "Assay change"
-LANES: dict[str, tuple[str, Marker]] = {
-    "plasma exchange": ("Plasma exchange", "square"),
-    "IVIG": ("IVIG", "square"),
-    "rituximab": ("Rituximab", "square"),
-    "imlifidase": ("Imlifidase", "square"),
-    "biopsy": ("Biopsy", "diamond"),
-    "rejection": ("Rejection", "star"),
-    "other": ("Other event", "cross"),
-    ASSAY_LANE: (ASSAY_LANE, "x"),
-}
+LANES: dict[str, tuple[str, Marker]] = {**EVENT_LOOKS, ASSAY_LANE: (ASSAY_LANE, "x")}
 # Each has its own dashes, so that it can be told in grey and without colour vision.
 ANTIBODY_PENS = (
     Pen(BLUE),
@@ -150,7 +142,7 @@ def _samples(record: Record, name: str, series: Series, hollow: Mask, why: str, 
             if len(part := series.select((series.limits == limit) & (hollow == is_hollow))):
                 notes = tuple(
                     f"{name}: {reported(sample_at(part, index))} ({wording.when(record, day)})"
-                    + f", {why}" * is_hollow
+                    + (f", {why}" if is_hollow else "")
                     for index, day in enumerate(part.days.tolist())
                 )
                 larger = size + 3 * (limit != MEASURED)

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from dsafit.components.patient.record import Antibody, AssayChange, Record
+from dsafit.components.series.summary import NOT_DETERMINED, in_days
 from dsafit.components.series.verdicts import DOUBTS
 from dsafit.components.shared import numbers
 from dsafit.components.shared.key_figure import KeyFigure
 from dsafit.components.shared.samples import on_day, reported, sample_at
 from dsafit.components.shared.terms import TERMS
-from dsafit.models import MEANINGFUL_CHANGE, Change, Course, Direction, Estimate, Outlook, Verdict
+from dsafit.models import MEANINGFUL_CHANGE, Change, Course, Direction, Estimate, Outlook
 
 Outlooks = Mapping[str, Outlook]  # by antibody; one that was not fitted is absent
 
@@ -26,9 +27,9 @@ CLASS_NAMES = {"I": "Class I", "II": "Class II", "": "No HLA class"}
 GLOSSARY = {
     "MFI": "Mean fluorescence intensity: the bead assay's reading of how much antibody there is.",
     "Assay noise": f"A change of {MEANINGFUL_CHANGE:.0%} or less can come from the assay alone.",
-    "Peak": "The highest sample from the day of the transplant on.",
-    RISING: "Up by more than assay noise since the previous sample or over the last 14 days, or climbing "
-    "from a trough.",
+    "Peak": TERMS["Peak"],
+    RISING: "Up by more than assay noise since the previous sample, over the last 14 days, or over the "
+    "last two steps of a climb.",
     "Rise to sustained": "Sustained, at twice or more its level at the transplant or at a later trough.",
     "Sustained": "Above the cut-off, and above half of its peak for the last 14 days or more.",
     "Too early to say": "Fewer than three sampling days after the transplant, none from day 21 on, or a "
@@ -36,6 +37,7 @@ GLOSSARY = {
     "Modulation": "A fall to half of the peak or less, or to below the cut-off. It is fast if the level "
     "halved within 14 days of the peak.",
     "No response": "Below the cut-off, and never clearly above it since the transplant.",
+    "Time to halve": TERMS["Time to halve"],
     "Settling level": f"{TERMS['Settling level']} In brackets is its 95% interval.",
     "Forecast": "The 95% range that the earlier samples gave for the newest. About 1 sample in 40 lies "
     "above it by chance.",
@@ -50,7 +52,7 @@ _SUM = "All antibodies of this class added up. One that was not measured on a da
 
 def date(moment: datetime, *, with_year: bool = True) -> str:
     """With the month in letters, so that it reads one way only."""
-    return f"{moment.day} {moment:%b}" + f" {moment.year}" * with_year
+    return f"{moment.day} {moment:%b}" + (f" {moment.year}" if with_year else "")
 
 
 def when(record: Record, day: float) -> str:
@@ -74,30 +76,12 @@ def size_of(change: Change) -> str:
     return f"at least {size}" if change.at_least else size
 
 
-def settling_level(antibody: Antibody, outlook: Outlook | None) -> Estimate | str:
-    """The level, if it may be quoted; otherwise why not."""
-    if outlook is None:
-        return "not fitted here"
-    analysis, level = outlook.analysis, outlook.settling
-    if antibody.history.rise:
-        return "the samples are rising"
-    if Verdict.RISING_AGAIN in analysis.verdicts:
-        return "it rose again after its fall"
-    if level is None:
-        return "best fits only" if analysis.fits else "too few samples to fit"
-    if Verdict.NO_FALL in analysis.verdicts:
-        return "no fall to settle from"
-    if analysis.samples.days[-1] < antibody.history.latest.day:
-        return "the fit leaves out the latest sample"
-    return DOUBTS[level.doubt] if level.doubt else level
-
-
 def antibody_table(record: Record, outlooks: Outlooks) -> list[dict[str, tuple[str, str]]]:
     """Each cell is a finding and its small print."""
     rows = []
     for antibody in record.antibodies:
         history, outlook = antibody.history, outlooks.get(antibody.name)
-        latest, level = history.latest, settling_level(antibody, outlook)
+        latest = history.latest
         band = "" if latest.reaches(record.levels.cutoff) else ", below cut-off"
         band = ", may be saturated" if latest.reaches(record.levels.saturation) else band
         no_peak = ("This is the peak", "") if history.peak else ("–", "before the transplant")
@@ -108,13 +92,29 @@ def antibody_table(record: Record, outlooks: Outlooks) -> list[dict[str, tuple[s
                 "Since previous": _change(antibody, history.since_previous) or ("–", "no earlier sample"),
                 "Since peak": _change(antibody, history.since_peak) or no_peak,
                 "Course": (COURSES[history.course], ""),
-                "Settling level": ("Not determined", level)
-                if isinstance(level, str)
-                else (numbers.rounded(level)[0], f"({numbers.interval(level)})"),
+                **_findings(outlook),
                 "Newest sample": _newest(outlook),
             }
         )
     return rows
+
+
+def _findings(outlook: Outlook | None) -> dict[str, tuple[str, str]]:
+    if outlook is None:
+        return dict.fromkeys(("Time to halve", "Settling level"), ("–", "not fitted here"))
+    analysis = outlook.analysis
+    until = f", up to day {numbers.day(analysis.samples.days[-1])}" if len(analysis.later) else ""
+
+    def cell(estimate: Estimate, value: str) -> tuple[str, str]:
+        if estimate.doubt:
+            return NOT_DETERMINED, DOUBTS[estimate.doubt]
+        return value, (f"({numbers.interval(estimate)})" if estimate.has_interval else "best fit") + until
+
+    halving, level = analysis.findings.time_to_halve, analysis.findings.settling_level
+    return {
+        "Time to halve": cell(halving, in_days(halving)),
+        "Settling level": cell(level, numbers.rounded(level)[0]),
+    }
 
 
 def _change(antibody: Antibody, change: Change | None) -> tuple[str, str] | None:
@@ -135,7 +135,7 @@ def _change(antibody: Antibody, change: Change | None) -> tuple[str, str] | None
 def _newest(outlook: Outlook | None) -> tuple[str, str]:
     if outlook is None or outlook.expected is None:
         tried = outlook and (outlook.analysis.assessments or not outlook.analysis.fits)
-        return "No forecast", "too few earlier samples" if tried else ""
+        return "No forecast", "none from the earlier samples" if tried else ""
     finding = "Above forecast" if outlook.above_forecast else "Not above forecast"
     return finding, f"expected {numbers.interval(outlook.expected)}"
 

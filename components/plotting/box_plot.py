@@ -36,10 +36,10 @@ class Box(NamedTuple):
 def box_plot(boxes: Sequence[Box], title: str, description: str, *, zero_line: bool = False) -> Plot:
     """The axis is logarithmic where the values are positive and span over a factor of ten."""
     x = Axis("", -0.55, len(boxes) - 0.45, labels=tuple((float(i), box.label) for i, box in enumerate(boxes)))
-    values = np.concatenate([*(box.values for box in boxes), [0.0] * zero_line])
+    values = np.concatenate([*(box.values for box in boxes), [0.0] if zero_line else []])
     values = values if values.size else np.array([0.0, 1.0])
     y = axis_around(title, values, log=0 < 10 * values.min() < values.max())
-    layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)] * zero_line
+    layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)] if zero_line else []
     most = max(box.values.size for box in boxes)
     size = 7.0 if most <= 30 else 5.5 if most <= 100 else 3.5
     for position, box in enumerate(boxes):

@@ -44,7 +44,7 @@ def render(sheet: Sheet, file_format: Format, synthetic: bool) -> bytes:
     from dsafit.components.plotting.matplotlib_figure import DRAWING, SMALL_TEXT_SIZE, draw, to_bytes, write
 
     rows = -(-len(sheet.tiles) // sheet.columns)
-    foot = 0.2 * bool(synthetic or sheet.footnote)
+    foot = 0.2 if synthetic or sheet.footnote else 0.0
     height = rows * sheet.row_height + foot
     columns = min(len(sheet.tiles), sheet.columns)
     width = WIDTH if sheet.footnote else WIDTH * columns / sheet.columns
@@ -54,11 +54,11 @@ def render(sheet: Sheet, file_format: Format, synthetic: bool) -> bytes:
         for index, (title, plot, _) in enumerate(sheet.tiles):
             row, column = divmod(index, sheet.columns)
             left, top = column * across, 1 - row * down
-            letter = f"({ascii_lowercase[index]}) " * (len(sheet.tiles) > 1)
+            letter = f"({ascii_lowercase[index]}) " if len(sheet.tiles) > 1 else ""
             heading = letter + shortened(title, 105 // sheet.columns)
             write(figure, left + _MARGIN / width, top - _MARGIN / height, heading, va="top", weight="bold")
             part = Frame(left, left + across, top - down, top - _TITLE_HEIGHT / height)
             draw(replace(plot, stamp=""), figure, part)
-        last_line = f"{SYNTHETIC}. " * synthetic + sheet.footnote
+        last_line = f"{SYNTHETIC}. {sheet.footnote}" if synthetic else sheet.footnote
         write(figure, _MARGIN / width, _MARGIN / height, last_line, size=SMALL_TEXT_SIZE)
         return to_bytes(figure, file_format)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from dsafit.models import Model
+
 # Each back end resolves these two, since they follow the theme on screen and are black and white in print.
 INK, PAPER = "ink", "paper"
 
@@ -19,16 +21,17 @@ class Pen(NamedTuple):
 
 
 MODEL_PENS = {
-    "M1": Pen(ORANGE, (5, 3)),
-    "M2": Pen(GREEN, (11, 5)),
-    "M3": Pen(BLUE),
-    "M1S": Pen(ORANGE, (12, 3, 2, 3)),
-    "M2S": Pen(GREEN, (12, 3, 2, 3, 2, 3)),
-    "M3S": Pen(BLUE, (22, 3, 6, 3)),
-    "NM1": Pen(VERMILION, (2, 2), 2.0),
-    "NM2": Pen(PURPLE, (7, 2, 2, 2), 2.0),
-    "M4": Pen(INK, (), 1.1),
+    Model.M1: Pen(ORANGE, (5, 3)),
+    Model.M2: Pen(GREEN, (11, 5)),
+    Model.M3: Pen(BLUE),
+    Model.M1S: Pen(ORANGE, (12, 3, 2, 3)),
+    Model.M2S: Pen(GREEN, (12, 3, 2, 3, 2, 3)),
+    Model.M3S: Pen(BLUE, (22, 3, 6, 3)),
+    Model.NM1: Pen(VERMILION, (2, 2), 2.0),
+    Model.NM2: Pen(PURPLE, (7, 2, 2, 2), 2.0),
+    Model.M4: Pen(INK, (), 1.1),
 }
 FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
 CUTOFF_PEN = Pen(GREY, (1.5, 3.5), 1.3)
 GUIDE_PEN = Pen(GREY, (), 1.0)
+BAND_COLOUR, BAND_OPACITY = BLUE, 0.2  # the band is of all the models together

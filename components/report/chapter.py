@@ -53,7 +53,7 @@ def _pdf(pages: Iterable[Figure]) -> bytes:
 
 def _pages(chapter: Chapter) -> list[Figure]:
     record = chapter.record
-    stamp = SYNTHETIC * record.synthetic
+    stamp = SYNTHETIC if record.synthetic else ""
     sheets = Sheets(stamp)
     _add_course(sheets, record, chapter.outlooks)
     for antibody in record.antibodies:
@@ -87,8 +87,8 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
     sheets.paragraph(wording.timeline_note(record, by_class=False), SMALL)
     rows = []
     for antibody, cells in zip(record.antibodies, wording.antibody_table(record, outlooks), strict=True):
-        history = antibody.history
-        cells["Course"] = (f"{wording.RISING}. " * bool(history.rise) + cells["Course"][0], "")
+        history, course = antibody.history, cells["Course"][0]
+        cells["Course"] = (f"{wording.RISING}. {course}" if history.rise else course, "")
         # Bold does in grey what the badges' colours do on screen.
         bold = {
             "Antibody": True,
@@ -124,6 +124,6 @@ def _add_settings(sheets: Sheets, record: Record) -> None:
             "The computer that made this report has no font for some letters. Each stands as its Unicode "
             f"number in brackets, such as [U+{ord(min(sheets.missing)):04X}]."
         )
-    terms = wording.GLOSSARY | {term: TERMS[term] for term in ("NRMSE", "Time to halve", "Oscillation")}
+    terms = wording.GLOSSARY | {term: TERMS[term] for term in ("NRMSE", "Limit", "Oscillation")}
     for term, meaning in terms.items():
         sheets.paragraph(f"{term}: {meaning}", SMALL, after=1.5)

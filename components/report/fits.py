@@ -8,9 +8,10 @@ from dsafit.components.report.sheets import CELL, SMALL, STRONG, Sheets, Style, 
 from dsafit.components.series.checks import checks
 from dsafit.components.series.comparison import comparison_table, reason
 from dsafit.components.series.fit_figure import fit_plot, proposed_boxes
+from dsafit.components.series.forecast import why_no_forecast
 from dsafit.components.series.forecast_figure import forecast_plot
 from dsafit.components.series.summary import headline, key_figures
-from dsafit.components.shared import numbers
+from dsafit.components.series.window import why_not_fitted, window_in_words
 from dsafit.components.shared.key_figure import KeyFigure
 from dsafit.components.shared.samples import on_day, sample_at
 from dsafit.components.shared.terms import SMOOTHED_NRMSE, TERMS
@@ -19,6 +20,11 @@ from dsafit.models import Analysis
 PLOT_HEIGHT = 270.0
 WHOLE_FIT = 640.0  # with its tables, which would not say whose they are on another page
 COMPARED = ("Model", "Can describe", "NRMSE", "Leave-one-out NRMSE", "Probability")
+_STARTS = {
+    "peak": "",
+    "after-treatment": "It starts after the last treatment.",
+    "first": "It starts at the first sample.",
+}
 
 
 def add_fit(
@@ -31,7 +37,7 @@ def add_fit(
 ) -> None:
     unit, cutoff, recommendation = record.unit, record.levels.cutoff, analysis.recommendation
     sheets.heading(f"Fit of {name}", WHOLE_FIT if analysis.fits else 45)
-    why = reason(recommendation) if recommendation else ""
+    why = reason(recommendation) if recommendation else "" if analysis.fits else why_not_fitted(analysis)
     sheets.paragraph(f"{headline(name, analysis, unit)} {why}")
     sheets.paragraph(_choices(analysis, unit), SMALL, after=5)
     if not analysis.fits:
@@ -40,7 +46,7 @@ def add_fit(
         add_key_figures(sheets, key_figures(analysis, recommendation.model, unit))
     shown = (recommendation.model,) if recommendation else tuple(analysis.fits)
     boxes = proposed_boxes(analysis) if boxes is None else boxes
-    sheets.plot(fit_plot(analysis, shown, boxes, unit, cutoff=cutoff), PLOT_HEIGHT)
+    sheets.plot(fit_plot(analysis, shown, boxes, unit, cutoff=cutoff, events=record.events), PLOT_HEIGHT)
     if not recommendation:
         sheets.paragraph("These are best fits only: they have no band, and no model is recommended.", SMALL)
         return
@@ -52,7 +58,7 @@ def add_fit(
                 "Result": [("Yes", CELL) if check.passed else ("Take care", STRONG)],
                 "Why": [(f"{check.finding} {check.remedy}", CELL)],
             }
-            for check in checks(analysis, recommendation.model)
+            for check in checks(analysis, recommendation.model, record.events)
         ]
     )
     sheets.keep_together(130)
@@ -60,10 +66,13 @@ def add_fit(
         plain([{heading: row[heading] for heading in COMPARED} for row in comparison_table(analysis)])
     )
     sheets.paragraph(SMOOTHED_NRMSE, SMALL)
-    if horizon:
-        later = analysis.series.select(analysis.series.days > analysis.samples.days[-1])
+    if horizon and not analysis.can_forecast:
+        sheets.paragraph(why_no_forecast(analysis))
+    elif horizon:
         sheets.heading(f"Forecast of {name}", 200)
-        sheets.plot(forecast_plot(analysis, analysis.forecast(horizon), later, unit, cutoff=cutoff), 180)
+        sheets.plot(
+            forecast_plot(analysis, analysis.forecast(horizon), analysis.later, unit, cutoff=cutoff), 180
+        )
         sheets.paragraph(TERMS["Forecast"], SMALL)
 
 
@@ -76,11 +85,13 @@ def _choices(analysis: Analysis, unit: str) -> str:
     omitted = series.select(series.among(settings.left_out))
     left_out = [on_day(sample_at(omitted, index), unit) for index in range(len(omitted))]
     by_hand = settings.first_day is not None or settings.last_day is not None
-    how = "set by hand" if by_hand else "from the first sample" if settings.start == "first" else "automatic"
-    days = "days {} to {}".format(*map(numbers.day, analysis.window)) if analysis.window else "empty"
+    start = "Its start or end was set by hand." if by_hand else _STARTS[settings.start]
     chosen = " (automatic)" if settings.noise == "auto" and analysis.assessments else ""
-    noise = f" Measurement noise: {analysis.noise}{chosen}." if analysis.fits else ""
-    return (
-        f"Window: {days} ({how}), with {len(analysis.samples):,} of {numbers.counted(len(series), 'sample')}."
-        f"{noise} Samples left out: {'; '.join(left_out) or 'none'}."
+    noise = f"Measurement noise: {analysis.noise}{chosen}." if analysis.fits else ""
+    sentences = (
+        window_in_words(analysis, unit),
+        start,
+        noise,
+        f"Samples left out: {'; '.join(left_out) or 'none'}.",
     )
+    return " ".join(filter(None, sentences))

@@ -92,7 +92,7 @@ class Sheets:
         """Every page names its patient, since printed pages get separated."""
         first_line, *more = self._wrap(header, STRONG, TEXT_WIDTH - self._width(mark, STRONG) - 20)
         for number, page in enumerate(self.pages, 1):
-            self._write(page, MARGIN, 32, first_line + "…" * bool(more), STRONG)
+            self._write(page, MARGIN, 32, f"{first_line}…" if more else first_line, STRONG)
             self._write(page, WIDTH - MARGIN, 32, mark, STRONG, "right")
             self._rule(page, 45, "#888888")
             self._write(page, MARGIN, 803, footer, SMALL)

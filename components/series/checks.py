@@ -1,11 +1,14 @@
 """Can I trust this fit? A few questions, each with its answer and what to do about a bad one."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dsafit.components.series.verdicts import DOUBTS, VERDICTS
+from dsafit.components.series.window import treatments_in_words
 from dsafit.components.shared import numbers
 from dsafit.components.shared.terms import CLEAR_CHANGE
-from dsafit.models import Analysis, Assessment, Series, Verdict
+from dsafit.data import Event
+from dsafit.models import Analysis, Assessment, Model, Series, Verdict
 
 ROUGH_PREDICTION = 0.15  # leave-one-out NRMSE above which a curve says little about single samples
 EDGES = (Verdict.RATE_TOO_SLOW, Verdict.RATE_TOO_FAST, Verdict.PERIOD_TOO_SHORT, Verdict.WAVE_UNDERSAMPLED)
@@ -18,7 +21,7 @@ class Check(NamedTuple):
     remedy: str = ""
 
 
-def checks(analysis: Analysis, model: str) -> list[Check]:
+def checks(analysis: Analysis, model: Model, events: Iterable[Event] = ()) -> list[Check]:
     assessment = analysis.assessments[model]
     own = analysis.fits[model].verdicts if model in analysis.fits else ()
     found = {*analysis.verdicts, *own}
@@ -45,6 +48,7 @@ def checks(analysis: Analysis, model: str) -> list[Check]:
         by_verdict(
             "Does the antibody fall?", (Verdict.NO_FALL,), f"It falls by {CLEAR_CHANGE} in the window."
         ),
+        _untreated(analysis, events),
         settled,
         _support(analysis, assessment),
         _prediction(assessment),
@@ -54,6 +58,13 @@ def checks(analysis: Analysis, model: str) -> list[Check]:
         all_well = "Its rates and any wave are within what these sampling days can show."
         table.append(by_verdict("Can the samples confirm the curve's shape?", EDGES, all_well))
     return table
+
+
+def _untreated(analysis: Analysis, events: Iterable[Event]) -> Check:
+    question = "Is the window free of treatment?"
+    if Verdict.TREATED not in analysis.verdicts:
+        return Check(question, True, "No treatment is recorded inside it.")
+    return Check(question, False, treatments_in_words(analysis, events), VERDICTS[Verdict.TREATED].remedy)
 
 
 def _support(analysis: Analysis, assessment: Assessment) -> Check:

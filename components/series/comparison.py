@@ -1,13 +1,23 @@
 """The models side by side, and why one is recommended."""
 
 from dsafit.components.shared import numbers
-from dsafit.models import CLOSE_ODDS, Analysis, Assessment, Recommendation
+from dsafit.models import CLOSE_ODDS, Analysis, Model, Recommendation
 
-SHAPES = {"1": "one smooth fall", "2": "two phases or a wave", "3": "three phases, or a fall and a wave"}
+SHAPES = {
+    Model.M1: "one smooth fall",
+    Model.M2: "two phases or a wave",
+    Model.M3: "three phases, or a fall and a wave",
+    Model.M1S: "M1 with random drift",
+    Model.M2S: "M2 with random drift",
+    Model.M3S: "M3 with random drift",
+    Model.NM1: "M2, damping varies with level",
+    Model.NM2: "M2, pull varies with level",
+    Model.M4: "four phases, or two waves",
+}
 
 
-def describe(model: str) -> str:
-    return f"order {model[1]}" + (" with system noise" if model.endswith("S") else "")
+def describe(model: Model) -> str:
+    return f"order {model.order} with system noise" if model.system_noise else f"order {model.order}"
 
 
 def reason(recommendation: Recommendation) -> str:
@@ -32,7 +42,7 @@ def comparison_table(analysis: Analysis) -> list[dict[str, str]]:
     return [
         {
             "Model": name,
-            "Can describe": _shape(each),
+            "Can describe": SHAPES[name],
             "NRMSE": numbers.nrmse(each.nrmse) + (" (smoothed)" if each.system_noise else ""),
             "Leave-one-out NRMSE": numbers.nrmse(each.loo_nrmse),
             "Free energy": _nats(each.free_energy),
@@ -41,11 +51,6 @@ def comparison_table(analysis: Analysis) -> list[dict[str, str]]:
         }
         for name, each in analysis.assessments.items()
     ]
-
-
-def _shape(assessment: Assessment) -> str:
-    order = str(assessment.order)
-    return f"M{order} with random drift" if assessment.system_noise else SHAPES[order]
 
 
 def _nats(value: float) -> str:

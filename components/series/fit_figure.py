@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dsafit.components.plotting import insets, zoom
+from dsafit.components.plotting.events import event_marks
 from dsafit.components.plotting.layers import (
     CROWD,
     cropped,
@@ -15,42 +16,44 @@ from dsafit.components.plotting.layers import (
     value_axis,
 )
 from dsafit.components.plotting.plot import Curve, Layer, Panel, Plot, Points, Ribbon, ZoomBox, axis_around
-from dsafit.components.plotting.style import GREY, GUIDE_PEN, MODEL_PENS, VERMILION
+from dsafit.components.plotting.style import BAND_COLOUR, BAND_OPACITY, GREY, GUIDE_PEN, MODEL_PENS, VERMILION
 from dsafit.components.shared import numbers
-from dsafit.models import Analysis
+from dsafit.data import Event
+from dsafit.models import Analysis, Model, Verdict
 
 
 def proposed_boxes(analysis: Analysis) -> tuple[ZoomBox, ...]:
-    samples = analysis.samples
-    return zoom.propose(samples, [analysis.curve(model, samples.days) for model in analysis.fits])
+    """They show where the models of a fall differ, so a series without one gets none."""
+    if Verdict.NO_FALL in analysis.verdicts:
+        return ()
+    return zoom.propose(analysis.samples, [fit.fitted for fit in analysis.fits.values()])
 
 
 def fit_plot(
     analysis: Analysis,
-    shown: tuple[str, ...],
+    shown: tuple[Model, ...],
     boxes: tuple[ZoomBox, ...] = (),
     unit: str = "MFI",
     log: bool = False,
     cutoff: float | None = None,
     further: tuple[Curve, ...] = (),
+    events: tuple[Event, ...] = (),
 ) -> Plot:
-    """Every sample, the `shown` models' curves and any `further`. A lone model also gets its band."""
+    """Every sample, the `shown` models' curves and any `further`. A lone model is drawn on the band."""
     series, samples = analysis.series, analysis.samples
     layers: list[Layer] = []
-    assessment = analysis.assessments.get(shown[0]) if len(shown) == 1 else None
-    if assessment:
-        band = assessment.band
-        layers.append(Ribbon("95% band", band.days, band.low, band.high, MODEL_PENS[assessment.name].colour))
+    if len(shown) == 1 and (band := analysis.band):
+        layers.append(Ribbon("95% band", band.days, band.low, band.high, BAND_COLOUR, BAND_OPACITY))
     layers += further
     for model in reversed(shown):
         days = curve_days(samples, [box[:2] for box in boxes])
-        kind = "" if model in analysis.fits else " (smoothed)"
+        kind = " (smoothed)" if model.system_noise else ""
         name = f"{model}{kind}: NRMSE {numbers.nrmse(analysis.result(model).nrmse)}"
         layers.append(Curve(name, days, analysis.curve(model, days), MODEL_PENS[model]))
 
     x = day_axis(series.days)
-    y = value_axis(unit, series.values, layers, log=log)
-    layers = [*cutoff_line(cutoff, x, y), *layers]
+    y, marks = event_marks(events, x, value_axis(unit, series.values, layers, log=log))
+    layers = [*marks, *cutoff_line(cutoff, x, y), *layers]
     if len(found := analysis.strays):
         layers.append(Points("Stray?", found.days, found.values, VERMILION, "ring", size=16))
     layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
@@ -65,7 +68,7 @@ def fit_plot(
     return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", filled)
 
 
-def residual_plot(analysis: Analysis, shown: tuple[str, ...], unit: str = "MFI") -> Plot:
+def residual_plot(analysis: Analysis, shown: tuple[Model, ...], unit: str = "MFI") -> Plot:
     samples = analysis.samples
     x = day_axis(samples.days)
     layers: list[Layer] = [Curve("", np.array([x.low, x.high]), np.zeros(2), GUIDE_PEN)]

@@ -1,9 +1,10 @@
 """A forecast as key figures, and how it fared against the samples that came later."""
 
+from dsafit.components.series.window import why_not_fitted
 from dsafit.components.shared import numbers
 from dsafit.components.shared.key_figure import KeyFigure
 from dsafit.components.shared.terms import TERMS
-from dsafit.models import Forecast, Series
+from dsafit.models import Analysis, Forecast, Series
 
 
 def forecast_figures(
@@ -48,3 +49,8 @@ def hindsight(forecast: Forecast, later: Series) -> str:
     """How many of the later samples within the forecast's days lie in its 95% range."""
     inside = forecast.covers(later)
     return f"Inside the 95% range: {inside.sum():,} of {numbers.counted(inside.size, 'later sample')}."
+
+
+def why_no_forecast(analysis: Analysis) -> str:
+    rebound = "The models describe a fall, and the samples have since risen again."
+    return f"No forecast. {rebound if analysis.ends_before_rebound else why_not_fitted(analysis)}"

@@ -1,16 +1,12 @@
 """The procedure's next steps after M3, in words, rows and equations."""
 
 from dsafit.components.series import equation
+from dsafit.components.series.comparison import SHAPES
 from dsafit.components.shared import numbers
-from dsafit.models import Fit
-from dsafit.models.nonlinear import CLEAR_LEAD, FEWEST_DAYS, NEXT_MODELS, NextSteps, NonlinearFit
+from dsafit.models import NEXT_MODELS, Fit
+from dsafit.models.nonlinear import CLEAR_LEAD, FEWEST_DAYS, NextSteps, NonlinearFit
 
 CRITERION = "ΔAICc"
-SHAPES = {
-    "NM1": "M2, damping varies with level",
-    "NM2": "M2, pull varies with level",
-    "M4": "four phases, or two waves",
-}
 WHAT = (
     "Fits NM1, NM2 and M4, and adds them to the chart and the table. To be preferred, one must beat M1 to M3 "
     f"by {CLEAR_LEAD:.1f} in {CRITERION}, which charges for each parameter."
@@ -42,7 +38,7 @@ def joined(rows: list[dict[str, str]], steps: NextSteps | None) -> list[dict[str
         | {"Model": name, "Can describe": SHAPES[name], "NRMSE": numbers.nrmse(fit.nrmse)}
         for name, fit in steps.fits.items()
     ]
-    scores = {name: f"{score:,.1f}" for name, score in steps.aicc.items()}
+    scores: dict[str, str] = {name: f"{score:,.1f}" for name, score in steps.aicc.items()}
     return [row | {CRITERION: scores.get(row["Model"], "–")} for row in rows + further]
 
 

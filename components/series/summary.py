@@ -3,67 +3,86 @@
 from dsafit.components.series.verdicts import DOUBTS
 from dsafit.components.shared import numbers
 from dsafit.components.shared.key_figure import KeyFigure
-from dsafit.components.shared.samples import on_day, reported, sample_at
+from dsafit.components.shared.samples import on_day, sample_at
 from dsafit.components.shared.terms import SMOOTHED_NRMSE, TERMS
-from dsafit.models import Analysis, Assessment, Doubt, Estimate, Verdict, largest_fall
+from dsafit.models import Analysis, Assessment, Doubt, Estimate, Model, Outline, Trend
 
 NOT_DETERMINED = "Not determined"
+LIMITS_IN_NRMSE = "a limit counts only if the curve crosses it"
 
 
 def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
     """What the samples did, and where the recommended model says that they are heading."""
-    samples = analysis.samples
-    if not analysis.fits:
-        days = numbers.counted(samples.distinct_days, "day")
+    outline, level = analysis.outline, analysis.findings.settling_level
+    if outline is None:
         latest = on_day(sample_at(analysis.series, -1), unit)
-        return f"{antibody} has too few samples to fit: {days} in the window. The latest is {latest}."
-    if not samples.spread:
-        first, last = map(numbers.day, samples.days[[0, -1]])
-        level = reported(sample_at(samples, 0))
-        return f"{antibody} stayed at {level} {unit} from day {first} to day {last}."
-    fall = largest_fall(samples)
-    start, latest = on_day(sample_at(samples, 0), unit), on_day(sample_at(samples, -1))
-    if Verdict.NO_FALL in analysis.verdicts or fall is None:
+        return f"{antibody} has no sample that counts since the transplant. The latest is {latest}."
+    told = outline_in_words(antibody, outline, unit)
+    if outline.trend is not Trend.FELL or not analysis.recommendation or level.doubt is Doubt.BELOW_LIMIT:
+        return told
+    if analysis.fall_is_within_noise:
+        peak, latest = on_day(outline.peak, unit), on_day(outline.latest)
+        return f"{antibody} went from {peak} to {latest}, which noise could explain."
+    if level.doubt:
+        return f"{told} Where it will level off is not determined."
+    if len(analysis.later):
+        end = numbers.day(analysis.samples.days[-1])
+        return f"{told} Up to day {end} it was {settling_in_words(level)}."
+    period = analysis.assessments[analysis.recommendation.model].period
+    wave = "" if period.doubt else f", with a wave about every {numbers.number(period.median, 2)} days"
+    fell = f"{antibody} fell from {on_day(outline.peak, unit)}"
+    if _is_vague(level):  # the latest sample then says more than the level does
+        fell += f" to {on_day(outline.latest)}"
+    return f"{fell} and is {settling_in_words(level)}{wave}."
+
+
+def settling_in_words(level: Estimate) -> str:
+    if _is_vague(level):
+        return f"settling somewhere from {numbers.interval(level)}"
+    return f"settling near {numbers.with_interval(level)}"
+
+
+def _is_vague(level: Estimate) -> bool:
+    """Known to be low, but not how low."""
+    return 0 <= 10 * level.low < level.high
+
+
+def outline_in_words(antibody: str, outline: Outline, unit: str) -> str:
+    """One sentence from the samples alone."""
+    start, latest = on_day(outline.start, unit), on_day(outline.latest)
+    if outline.trend is Trend.FELL:
+        return f"{antibody} {'fell' if outline.ends_lower else 'went'} from {start} to {latest}."
+    if outline.trough is None:
+        if outline.start == outline.latest:
+            return f"{antibody} has one reading since the transplant: {start}."
+        if outline.start[1:] == outline.peak[1:] == outline.latest[1:]:
+            return f"{antibody} was {start}, and still is on day {numbers.day(outline.latest.day)}."
         return f"{antibody} shows no clear fall: it went from {start} to {latest}."
-
-    peak, trough = fall
-    fell = f"{antibody} fell from {on_day(sample_at(samples, peak), unit)}"
-    if Verdict.RISING_AGAIN in analysis.verdicts:
-        return f"{fell} to {on_day(sample_at(samples, trough))} and is rising again: {latest}."
-    if not analysis.recommendation:
-        return f"{fell} to {latest}."
-    assessment = analysis.assessments[analysis.recommendation.model]
-    if (
-        assessment.time_to_halve.doubt is Doubt.NO_CHANGE
-        and assessment.band.low[0] < assessment.band.high[-1]
-    ):
-        return f"{antibody} went from {start} to {latest}, which noise could explain."
-    if assessment.settling.doubt is Doubt.BELOW_LIMIT:
-        return f"{fell} to below the reporting limit: {latest}."
-    if assessment.settling.doubt:
-        return f"{fell} to {latest}. The samples do not show where it will level off."
-    period = numbers.number(assessment.period.median, 2)
-    wave = "" if assessment.period.doubt else f", with a wave about every {period} days"
-    return f"{fell} and is settling near {numbers.with_interval(assessment.settling)}{wave}."
+    if outline.trend is Trend.ROSE_AGAIN:
+        again = "is rising again" if outline.still_rising else "rose again"
+        return f"{antibody} fell from {start} to {on_day(outline.trough)} and {again}: {latest}."
+    trough = on_day(outline.trough, unit)
+    if outline.still_rising:
+        return f"{antibody} is rising: from {trough} to {latest}."
+    if outline.peak == outline.latest:
+        return f"{antibody} has risen from {trough} to {latest}."
+    return f"{antibody} rose from {trough} to {on_day(outline.peak)} and has not clearly fallen: {latest}."
 
 
-def _days(estimate: Estimate) -> str:
+def in_days(estimate: Estimate) -> str:
     median = numbers.rounded(estimate)[0]
     return f"{median} day{'' if median == '1' else 's'}"
 
 
-def key_figures(analysis: Analysis, model: str, unit: str = "MFI") -> list[KeyFigure]:
+def key_figures(analysis: Analysis, model: Model, unit: str = "MFI") -> list[KeyFigure]:
     assessment = analysis.assessments[model]
-    halve, level = assessment.time_to_halve, assessment.settling
-    settling = _figure("Settling level", level, f"{numbers.rounded(level)[0]} {unit}")
-    if Verdict.RISING_AGAIN in analysis.verdicts:
-        settling = KeyFigure("Final level", NOT_DETERMINED, "the samples are rising again", settling.help)
-    halving = _figure("Time to halve", halve, _days(halve))
-    if Verdict.NO_FALL in analysis.verdicts:
-        halving = halving._replace(value=NOT_DETERMINED, detail="the samples show no clear fall")
-    elif Verdict.RISING_AGAIN in analysis.verdicts and halve.doubt:
-        halving = halving._replace(detail=settling.detail)
-    return [_nrmse(assessment), halving, settling, _oscillation(assessment)]
+    halving, level = assessment.time_to_halve, assessment.settling
+    return [
+        _nrmse(analysis, model),
+        _figure("Time to halve", halving, in_days(halving)),
+        _figure("Settling level", level, f"{numbers.rounded(level)[0]} {unit}"),
+        _oscillation(assessment),
+    ]
 
 
 def _figure(term: str, estimate: Estimate, value: str) -> KeyFigure:
@@ -73,16 +92,19 @@ def _figure(term: str, estimate: Estimate, value: str) -> KeyFigure:
     return KeyFigure(term, value, detail, f"{TERMS[term]} 95% interval: {TERMS['95% interval'].lower()}")
 
 
-def _nrmse(assessment: Assessment) -> KeyFigure:
-    label, value = f"NRMSE of {assessment.name}", numbers.nrmse(assessment.nrmse)
-    if assessment.system_noise:
-        return KeyFigure(label, value, "smoothed: not comparable with M1–M3", SMOOTHED_NRMSE)
-    return KeyFigure(label, value, f"on {numbers.counted(len(assessment.fitted), 'sample')}", TERMS["NRMSE"])
+def _nrmse(analysis: Analysis, model: Model) -> KeyFigure:
+    samples = analysis.samples
+    detail, meaning = f"on {numbers.counted(len(samples), 'sample')}", TERMS["NRMSE"]
+    if model.system_noise:
+        detail, meaning = "smoothed: not comparable with M1–M3", SMOOTHED_NRMSE
+    if samples.limits.any():
+        detail, meaning = f"{detail}; {LIMITS_IN_NRMSE}", f"{meaning} {TERMS['Limit']}"
+    return KeyFigure(f"NRMSE of {model}", numbers.nrmse(analysis.result(model).nrmse), detail, meaning)
 
 
 def _oscillation(assessment: Assessment) -> KeyFigure:
     period, likely = assessment.period, numbers.chance(assessment.oscillation_probability)
-    figure = _figure("Oscillation", period, f"Every {_days(period)}")
+    figure = _figure("Oscillation", period, f"Every {in_days(period)}")
     if assessment.order == 1:
         return figure._replace(value="None", detail="order 1 cannot oscillate")
     if period.doubt is Doubt.NO_WAVE:

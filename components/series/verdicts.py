@@ -18,15 +18,30 @@ VERDICTS = {
         "Orders 1, 2 and 3 need samples on 4, 6 and 8 different days.",
         "Widen the window, or wait for more samples.",
     ),
+    Verdict.NO_INFORMATION: Explanation(
+        "nothing to fit",
+        "The window has no two measured values that differ, so any number of curves would fit it.",
+        "Read the samples themselves.",
+    ),
     Verdict.NO_FALL: Explanation(
         "no fall",
-        f"No peak is followed by three samples and a fall of {CLEAR_CHANGE}.",
+        f"The samples in the window do not fall by {CLEAR_CHANGE} from their highest.",
         "Read the samples themselves: the models are meant for a fall.",
+    ),
+    Verdict.RISING: Explanation(
+        "rising",
+        "The samples have only risen, and the models describe a fall from the peak.",
+        "A rise is fitted only if you start the window before it.",
+    ),
+    Verdict.TREATED: Explanation(
+        "treated in the window",
+        "A treatment falls inside the window, so the curve describes it as well as the antibody.",
+        "Start the window after the last treatment.",
     ),
     Verdict.RISING_AGAIN: Explanation(
         "rising again",
-        "The latest samples rise again, which these models are not meant to follow.",
-        "End the window before the rise to describe the fall alone.",
+        "The samples rose again after their fall, which these models are not meant to follow.",
+        "Do not quote a final level.",
     ),
     Verdict.NOT_YET_SETTLED: Explanation(
         "not yet settled",
@@ -58,8 +73,15 @@ VERDICTS = {
 # Short enough to stand under a key figure.
 DOUBTS = {
     Doubt.NOT_YET_SETTLED: "still moving at the last sample",
-    Doubt.BELOW_LIMIT: "late samples are below the limit",
+    Doubt.BELOW_LIMIT: "the last sample is below its limit",
+    Doubt.ABOVE_LIMIT: "the last sample is above its limit",
     Doubt.NO_CHANGE: "no clear change in level",
     Doubt.NO_WAVE: "no clear evidence of a wave",
     Doubt.TOO_WIDE: "samples too few or too noisy",
+    Doubt.ON_THE_EDGE: "beyond what these days can show",
+    Doubt.TOO_FEW_SAMPLES: "too few samples to fit",
+    Doubt.NO_INFORMATION: "no two measured values differ",
+    Doubt.NO_FALL: "the samples show no clear fall",
+    Doubt.RISING: "the samples have only risen",
+    Doubt.RISING_AGAIN: "it rose again after its fall",
 }

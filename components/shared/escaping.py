@@ -31,9 +31,9 @@ def terminal(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def file_name(text: str) -> str:
-    """For part of a download's name, where a slash, a quote or a leading dot would mean something."""
-    return re.sub(r"[^\w-]+", "_", text)[:60]
+def file_name(*parts: str) -> str:
+    """For a download's name, where a slash, a quote or a leading dot would mean something."""
+    return "-".join(re.sub(r"[^\w-]+", "_", part)[:60] for part in parts)
 
 
 def spreadsheet(text: str) -> str:

@@ -1,6 +1,7 @@
 """Numbers as people read them, with no more digits than they deserve."""
 
 import math
+from collections.abc import Sequence
 
 from dsafit.models import Estimate
 
@@ -69,10 +70,11 @@ def interval(estimate: Estimate) -> str:
 
 def with_interval(estimate: Estimate, unit: str = "") -> str:
     """900 MFI (700 to 1,100)"""
-    return f"{rounded(estimate)[0]} {unit}".rstrip() + f" ({interval(estimate)})"
+    value = f"{rounded(estimate)[0]} {unit}".rstrip()
+    return f"{value} ({interval(estimate)})" if estimate.has_interval else value
 
 
-def listed(words: list[str], last: str = "and") -> str:
+def listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

@@ -1,10 +1,15 @@
-"""Samples as the laboratory reported them."""
+"""A dataset's samples as a series, and each as the laboratory reported it."""
 
 from dsafit.components.shared import numbers
+from dsafit.data import Dataset, SeriesKey
 from dsafit.models import ABOVE, BELOW, Reading, Series
 
 LIMIT_WORDS = {BELOW: "below", ABOVE: "above"}  # as in the tidy table
 _SIGNS = {BELOW: "<", ABOVE: ">"}
+
+
+def series_of(dataset: Dataset, key: SeriesKey) -> Series:
+    return Series.of(*dataset.arrays(*key), ids=dataset.ids(*key), treatments=dataset.treatment_days(key[0]))
 
 
 def sample_at(series: Series, index: int) -> Reading:

@@ -1,9 +1,18 @@
 """What each choice is called and each term means, so that every page says the same."""
 
-from dsafit.models import MEANINGFUL_CHANGE
+from dsafit.models import MEANINGFUL_CHANGE, THESIS_MODELS
 
-ORDER_CHOICES = {"M1": "Order 1", "M2": "Order 2", "M3": "Order 3"}
-MODEL_CHOICES = {"recommended": "Recommended", **ORDER_CHOICES, "all": "All three"}
+ORDER_CHOICES = {model: f"Order {model.order}" for model in THESIS_MODELS}
+MODEL_CHOICES: dict[str, str] = {
+    "recommended": "Recommended",
+    **{str(model): name for model, name in ORDER_CHOICES.items()},
+    "all": "All three",
+}
+START_CHOICES = {
+    "peak": "The peak",
+    "after-treatment": "After the last treatment",
+    "first": "The first sample",
+}
 NOISE_CHOICES = {"auto": "Automatic", "constant": "Constant", "proportional": "Proportional"}
 _PER_DAY = ("", "per day", "per day²", "per day³", "per day⁴")
 
@@ -32,10 +41,13 @@ TERMS = {
     "Dissipation rate": "How fast the quickest part of the curve dies away.",
     "Frequency": "How fast the wave turns: 2π over its period.",
     "95% interval": "The range that holds the true value with 95% probability, if the model is right.",
-    "Window": "The days that are fitted. It starts at the peak after the transplant unless you move it. "
-    "Samples outside it are drawn hollow.",
+    "Window": "The days that are fitted. Unless you move it, it starts at the peak and ends before any "
+    "rebound. Samples outside it are drawn hollow.",
     "Noise": "Constant: every sample is equally uncertain, as in the thesis. Proportional: high readings "
     "scatter more, as MFI does. Automatic takes the one with more evidence.",
+    "Peak": "The highest reading from the day of the transplant on, after any dip of the first week.",
+    "Limit": "A limit such as <500 counts with no error while the curve is on its side of it, and "
+    "otherwise by its distance from the curve. In the range it counts at its own value.",
     "Stray": "A sample much further from what the other samples predict than the noise explains. It stays in "
     "the fit until you leave it out.",
     "Forecast": "Averaged over all the models, each by its evidence. The ranges are for a new measurement, "

@@ -19,6 +19,7 @@ def anonymous(work: Work, view: View, shown: data.Dataset) -> tuple[Work, View]:
         columns=(data.ColumnMap(((shown.unit, "mfi"),)),) if shown.unit != "MFI" else (),
         decimal=(("", "point"),),
         typed_events=events,
+        cutoff=work.cutoff,
     )
     copy = replace(work, sources=(source,), options=options, synthetic=shown.synthetic)
     return copy, replace(view, group_by="")  # which is a heading from the user's file

@@ -36,6 +36,7 @@ def disguise(dataset: data.Dataset) -> tuple[data.Dataset, dict[SeriesKey, Serie
         date=np.datetime64("NaT", "s"),
         **{column: samples[column].map(aliases) for column, aliases in names.items()},
     )
+    shown["id"] = data.ids_by_day(shown)
     facts = pd.DataFrame(
         {
             "transplant_date": pd.NaT,

@@ -3,6 +3,7 @@
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from dsafit import models
@@ -28,7 +29,8 @@ class Memo:
         self._results.clear()
 
 
-def fingerprint(series: models.Series) -> bytes:
-    """A key made of the samples themselves, so that an edited cell can never meet an old result."""
-    content = series.days.tobytes() + series.values.tobytes() + series.limits.tobytes()
-    return hashlib.blake2b(content, digest_size=16).digest()
+def fingerprint(series: models.Series, settings: models.Settings) -> tuple[bytes, models.Settings]:
+    """A key made of all that a fit depends on, and of no name. An edited cell never meets an old result."""
+    arrays = (series.days, series.values, series.limits, series.among(settings.left_out))
+    content = b"%d " % len(series) + b"".join(array.tobytes() for array in (*arrays, series.treatments))
+    return hashlib.blake2b(content, digest_size=16).digest(), replace(settings, left_out=frozenset())

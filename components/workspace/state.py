@@ -1,29 +1,22 @@
 """One user's dataset and choices, and the only way to change them."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from dsafit import data, models
 from dsafit.components.patient.record import Levels, Record, patient_record
 from dsafit.components.plotting.plot import ZoomBox
-from dsafit.components.workspace.choices import View, Work, customised, renamed
-from dsafit.components.workspace.disguise import disguise
+from dsafit.components.shared.samples import series_of
+from dsafit.components.workspace.choices import View, Work, customised
+from dsafit.components.workspace.hiding import Hidden, renamed_view
 from dsafit.components.workspace.memo import Memo, fingerprint
 from dsafit.components.workspace.reading import read_files
+from dsafit.components.workspace.rereading import carried_over
 from dsafit.data import SeriesKey
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Hidden:
-    """What the identifier switch has put out of sight, and each series' name while it is."""
-
-    dataset: data.Dataset
-    work: Work
-    aliases: Mapping[SeriesKey, SeriesKey]
 
 
 class Workspace:
@@ -37,13 +30,16 @@ class Workspace:
         self._saved = self.work = Work()
         self.open(Work())
 
-    def open(self, work: Work, view: View | None = None) -> None:
-        """Replace everything; or raise `data.InputError` and change nothing."""
-        self.dataset = (
+    def read(self, work: Work) -> data.Dataset:
+        """The work's files; or `data.InputError`."""
+        dataset = (
             read_files(work.sources, work.options, self._executor) if work.sources else data.demo_cohort()
         )
-        if work.synthetic:
-            self.dataset = replace(self.dataset, synthetic=True)
+        return replace(dataset, synthetic=True) if work.synthetic else dataset
+
+    def open(self, work: Work, view: View | None = None, dataset: data.Dataset | None = None) -> None:
+        """Replace everything; or raise `data.InputError` and change nothing. `dataset` is `read(work)`."""
+        self.dataset = dataset or self.read(work)
         if not {source.name for source in work.sources} & {source.name for source in self.sources}:
             for results in (self._analyses, self._forecasts, self._kept):
                 results.clear()  # they hold samples from the files that have gone
@@ -55,14 +51,31 @@ class Workspace:
         self.view = view if view.series in self.dataset.series else replace(view, series=first)
 
     def load(self, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
-        """Read files, as `open` does. Choices for a series survive as long as one of the files stays."""
-        if {source.content for source in sources} & {source.content for source in self.sources}:
-            self.open(replace(self.work, sources=tuple(sources), options=options), self.view)
-        else:
-            self.open(Work(tuple(sources), options, self.work.cutoff, saturation=self.work.saturation))
+        """Read files, as `open` does, keeping the choices about the series that they still hold."""
+        same_files = bool({each.content for each in sources} & {each.content for each in self.sources})
+        work = replace(
+            self.work, sources=tuple(sources), options=options, synthetic=self.work.synthetic and same_files
+        )
+        dataset = self.read(work)
+        work = carried_over(work, self.dataset, dataset, same_files=same_files)
+        stays = same_files or (bool(sources) and self.view.series in dataset.series)
+        self.open(work, self.view if stays else None, dataset)
 
     def show_demo(self) -> None:
-        self.load((), data.ReadOptions())
+        self.open(Work(options=data.ReadOptions(cutoff=self.work.cutoff), saturation=self.work.saturation))
+
+    def set_cutoff(self, cutoff: float) -> None:
+        """Raises `data.InputError` if it is negative."""
+        options = replace(self.options, cutoff=cutoff)
+        hidden = self._hidden
+        if not (hidden.dataset if hidden else self.dataset).has_negatives:
+            self.change_work(options=options)
+            return
+        self.hide_identifiers(False)
+        try:
+            self.load(self.sources, options)  # "neg" is below the cut-off, so its samples change
+        finally:
+            self.hide_identifiers(hidden is not None)
 
     @property
     def identifiers_hidden(self) -> bool:
@@ -71,21 +84,15 @@ class Workspace:
     def hide_identifiers(self, hide: bool) -> None:
         """Swap the dataset for a disguised copy, or back. No page need know: none can see the other."""
         if hide and not self._hidden:
-            shown, aliases = disguise(self.dataset)
-            self._hidden = Hidden(self.dataset, self.work, aliases)
-            self.dataset, self.work = shown, renamed(self.work, aliases, Work())
-            self.view = replace(self.view, series=aliases[self.view.series])
+            self._hidden = hidden = Hidden.of(self.dataset, self.work)
+            self.dataset, self.work = hidden.shown, hidden.shown_work()
+            self.view = renamed_view(self.view, hidden.aliases)
         elif self._hidden and not hide:
-            own = next(key for key, alias in self._hidden.aliases.items() if alias == self.view.series)
             self.dataset, self.work = self._hidden.dataset, self._own_work()
-            self.view, self._hidden = replace(self.view, series=own), None
+            self.view, self._hidden = renamed_view(self.view, self._hidden.own_names), None
 
     def _own_work(self) -> Work:
-        if not self._hidden:
-            return self.work
-        return renamed(
-            self.work, {alias: key for key, alias in self._hidden.aliases.items()}, self._hidden.work
-        )
+        return self._hidden.own_work(self.work) if self._hidden else self.work
 
     @property
     def unsaved(self) -> bool:
@@ -121,20 +128,25 @@ class Workspace:
         settings = {**self.work.settings, key: replace(self.settings(key), **changes)}
         self.change_work(settings=customised(settings))
 
+    def change_all_settings(self, **changes: Any) -> None:
+        changed = {key: replace(self.settings(key), **changes) for key in self.dataset.series}
+        self.change_work(settings=customised({**self.work.settings, **changed}))
+
     def set_boxes(self, key: SeriesKey, boxes: Sequence[ZoomBox] | None) -> None:
         """None goes back to the boxes proposed."""
         others = {other: kept for other, kept in self.work.boxes.items() if other != key}
         self.change_work(boxes=others if boxes is None else {**others, key: tuple(boxes)})
 
     def series(self, key: SeriesKey) -> models.Series:
-        return models.Series.of(*self.dataset.arrays(*key))
+        return series_of(self.dataset, key)
 
     def analysis(self, key: SeriesKey, until: float | None = None) -> models.Analysis:
         """The full analysis under the user's settings; with `until`, of what was known on that day."""
         series, settings = self.series(key), self.settings(key)
         if until is not None:
             series = series.select(series.days <= until)
-        return self._analyses.get((fingerprint(series), settings), lambda: models.analyse(series, settings))
+        known_as = fingerprint(series, settings), tuple(series.sample_ids), settings.left_out
+        return self._analyses.get(known_as, lambda: models.analyse(series, settings))
 
     def forecast(self, analysis: models.Analysis, horizon_days: int) -> models.Forecast:
         return self._forecasts.get((analysis, horizon_days), lambda: analysis.forecast(horizon_days))

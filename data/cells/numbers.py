@@ -57,10 +57,14 @@ def is_not_taken(value: Value) -> bool:
     return isinstance(value, str) and not value[:1].isdigit() and bool(_NOT_TAKEN.fullmatch(value))
 
 
+def is_negative(value: Value) -> bool:
+    return isinstance(value, str) and not value[:1].isdigit() and bool(_NEGATIVE.fullmatch(value))
+
+
 def mfi_readings(value: Value, cutoff: float = 0.0) -> Readings:
     if not isinstance(value, str) or (value[:1].isdigit() and value[-1].isdigit()):
         return number_readings(value)
-    if _NEGATIVE.fullmatch(value):
+    if is_negative(value):
         return cutoff, cutoff
     found = _LIMIT.fullmatch(value[:80])
     return number_readings(found[2]) if found else UNREADABLE
@@ -71,7 +75,7 @@ def limit_of(value: Value) -> str:
         return ""
     if value.startswith((">", "≥")):
         return "above"
-    return "below" if value.startswith(("<", "≤")) or _NEGATIVE.fullmatch(value) else ""
+    return "below" if value.startswith(("<", "≤")) or is_negative(value) else ""
 
 
 def day_readings(value: Value) -> Readings:

@@ -50,6 +50,7 @@ class Table:
     across: dict[str, int] = field(default_factory=dict)
     title: dict[str, Block] = field(default_factory=dict)
     caption: str = ""
+    has_negatives: bool = False
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     not_used: list[tuple[str, Indices]] = field(default_factory=list)

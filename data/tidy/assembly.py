@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..dataset import ASSAY_COLUMNS, EVENT_COLUMNS, TIDY_COLUMNS, Dataset
 from ..errors import InputError, NoSamples, Question, listed
+from ..identity import draw_names, numbered
 from ..limits import check_limit
 from ..options import ReadOptions
 from ..roles import VALUE_ROLES, letters, role_of
@@ -34,7 +35,8 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
         _BLANKS, lambda _, fields: np.isfinite(fields["mfi"]) if "mfi" in fields else None
     )
     samples["exported"] = np.array([table.is_export for table in records.tables])[samples["table"]]
-    samples = with_draws(whole_beads(_some(samples, records), records), records)
+    samples = whole_beads(_some(samples, records), records)
+    samples = with_draws(samples.assign(draw=pd.Series(draw_names(samples), samples.index, object)), records)
     _require_patients(samples, records)
     samples = one_spelling(samples, records)
 
@@ -62,7 +64,7 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
     samples = samples.assign(group=group.where(group != "", samples["group"]), date=as_dates(samples["date"]))
     patients["transplant_date"] = as_dates(transplants)
     return Dataset(
-        _with_text(samples[[*TIDY_COLUMNS, "date", *ASSAY_COLUMNS]].reset_index(drop=True)),
+        _with_text(_identified(samples, records).reset_index(drop=True)),
         _with_text(patients[patients.index.isin(samples["patient"].unique())].reset_index()).set_index(
             "patient"
         ),
@@ -74,6 +76,16 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
         warnings=all_warnings(records),
         beads=beads,
         conflicts=conflicts,
+        has_negatives=any(table.has_negatives for table in records.tables),
+    )
+
+
+def _identified(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
+    tables = pd.Categorical([table.grid.name for table in records.tables])
+    return samples[[*TIDY_COLUMNS, "date", *ASSAY_COLUMNS]].assign(
+        id=numbered(samples, samples["draw"].to_numpy(object)),
+        table=tables[samples["table"].to_numpy()],
+        row=samples["row"] + 1,
     )
 
 

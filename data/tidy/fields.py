@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..cells.conventions import Conventions
-from ..cells.numbers import is_readable, limit_of, number_readings
+from ..cells.numbers import is_negative, is_readable, limit_of, number_readings
 from ..errors import Question, UnreadableCells, listed
 from ..files.grid import Array, Block, Mask, text_of
 from ..limits import check_limit
@@ -67,7 +67,9 @@ def _donor_types(table: Table) -> Array:
     parts = []
     for block, heading in zip(table.blocks("donor"), headings or [""], strict=False):
         found = re.fullmatch(r"donor(?:hla)?(drb[1345]|d[qp][ab]1?|[abc]|cw|d[rqp])[12]?", letters(heading))
-        gene = found[1].upper() + "*" * (len(found[1]) > 2) if found else ""
+        gene = found[1].upper() if found else ""
+        if len(gene) > 2:  # DRB1, not DR: its numbers are alleles
+            gene += "*"
         texts = block.texts()
         parts.append(
             np.where(block.map(lambda value: text_of(value)[:1].isdigit(), bool), gene + texts, texts)
@@ -102,6 +104,7 @@ def _values(table: Table, conventions: Conventions) -> Fields:
         check_limit(
             "values", int(np.count_nonzero(block.map(lambda value: value != "", bool))), table.grid.name
         )
+        table.has_negatives |= any(map(is_negative, block.values))
         return conventions.values(block, table.notes), block.map(limit_of)
 
     wanted = ("raw_mfi",) if conventions.options.values == "raw" else ()

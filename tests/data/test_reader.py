@@ -1,6 +1,5 @@
 """Several files together, side tables, saved options, limits and damaged files."""
 
-import json
 import zipfile
 from io import BytesIO
 
@@ -65,25 +64,6 @@ def test_events():
         ["P", 9, "rejection", "rejection"],
     ]
     assert '"Q"' in dataset.warnings[0]
-
-
-def test_options_survive_json():
-    options = data.ReadOptions(
-        columns=(data.ColumnMap((("dos", "day"),), ("dos", "x")),),
-        edits=(data.Cell("a.csv", "", 2, 3, "7"),),
-        beads=(("P", "A2", False),),
-        typed_draws=(("S1", "P", "2024-01-01"),),
-    )
-    assert data.ReadOptions.from_json(json.loads(json.dumps(options.to_json()))) == options
-
-
-@pytest.mark.parametrize(
-    "damaged",
-    [{"cutoff": "x"}, {"edits": [{"row": 1}]}, {"beads": [["P"]]}, {"combine": "sum"}, {"decimal": 3}, []],
-)
-def test_damaged_options_are_refused(damaged):
-    with pytest.raises(data.InputError, match="damaged"):
-        data.ReadOptions.from_json(damaged)
 
 
 @pytest.mark.parametrize("what", sorted(set(data.LIMITS) - {"unpacked bytes"}))

@@ -5,8 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
-from dsafit.components.cli.reading import add_reading_options, read_files
+from dsafit.components.cli.fitting import add_fitting_options, with_progress, workspace_to_fit
+from dsafit.components.cli.reading import add_reading_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,26 +27,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    dataset = read_files(arguments)
+    workspace = workspace_to_fit(arguments)
+    dataset = workspace.dataset
 
-    # Only now, so that --help and a bad file do not wait for the numerical libraries.
+    # Only now, so that --help does not wait for the numerical libraries.
     from dsafit.components.cli.cohort_output import as_json, as_text
     from dsafit.components.cohort import grouping
     from dsafit.components.cohort.study import assemble, compare, summarise_item
     from dsafit.components.workers import executor_for, map_in_batches
-    from dsafit.models import Series
 
-    by = grouping.named(dataset, arguments.group_by) if arguments.group_by else grouping.GROUP
+    view = workspace.view
+    by = view.group_by if view.group_by in grouping.names(dataset) else grouping.GROUP
+    if arguments.group_by:
+        by = grouping.named(dataset, arguments.group_by)
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
-    settings = settings_from(arguments)
-    items = ((Series.of(*dataset.arrays(*key)), settings) for key in dataset.series)
+    items = ((workspace.series(key), workspace.settings(key)) for key in dataset.series)
     with executor_for(arguments.jobs) as executor:
         results = map_in_batches(partial(summarise_item, arguments.quick), items, executor)
         study = assemble(
-            dataset, with_progress(results, len(dataset.series)), arguments.quick, arguments.falls_only
+            dataset,
+            with_progress(results, len(dataset.series)),
+            arguments.quick,
+            arguments.falls_only or view.falls_only,
         )
-    order, groups = arguments.order or study.order, None
+    order, groups = study.order_to_compare(arguments.order or view.compared_order), None
     if grouping.labels(dataset, by):
         try:
             groups = compare(study, by, order)
@@ -54,6 +59,8 @@ def run(arguments: argparse.Namespace) -> None:
             print(f"dsafit: no group tests. {error}", file=sys.stderr)
     print(as_json(study, groups) if arguments.json else as_text(study, groups))
     if arguments.out:
+        from dsafit.components.cohort.figures.series import typical_choices
         from dsafit.components.cohort.files import write_all
 
-        write_all(arguments.out, study, groups, order)
+        typical = typical_choices(study, view.typical, workspace.work.boxes)
+        write_all(arguments.out, study, groups, order, typical)

@@ -4,8 +4,8 @@ import argparse
 import sys
 from functools import partial
 
-from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
-from dsafit.components.cli.reading import add_reading_options, read_files
+from dsafit.components.cli.fitting import add_fitting_options, with_progress, workspace_to_fit
+from dsafit.components.cli.reading import add_reading_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,16 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    dataset = read_files(arguments)
+    workspace = workspace_to_fit(arguments)
+    dataset = workspace.dataset
 
-    # Only now, so that --help and a bad file do not wait for the numerical libraries.
+    # Only now, so that --help does not wait for the numerical libraries.
     from dsafit.components.cli.fit_output import Request, describe_failure, fit_and_describe
     from dsafit.components.workers import Failure, executor_for, map_in_batches
 
-    request = Request(
-        settings_from(arguments), arguments.quick, arguments.horizon, arguments.json, dataset.unit
-    )
-    items = ((key, dataset.arrays(*key)) for key in dataset.series)
+    request = Request(arguments.quick, arguments.horizon, arguments.json, dataset.unit)
+    items = ((key, workspace.series(key), workspace.settings(key)) for key in dataset.series)
     opening, between, closing = ('{"series": [\n', ",\n", "\n]}\n") if request.json else ("", "\n\n", "\n")
     with executor_for(arguments.jobs) as executor:
         results = map_in_batches(partial(fit_and_describe, request), items, executor)

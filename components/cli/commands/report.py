@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dsafit import data
-from dsafit.components.cli.fitting import add_fitting_options, settings_from, with_progress
-from dsafit.components.cli.reading import add_reading_options, read_files
+from dsafit.components.cli.fitting import add_fitting_options, with_progress, workspace_to_fit
+from dsafit.components.cli.reading import add_reading_options
 from dsafit.components.shared import escaping
 from dsafit.data.errors import listed, quoted
 
 if TYPE_CHECKING:
     from dsafit.components.report import Chapter
+    from dsafit.components.workspace import Workspace
+    from dsafit.models import Outlook, Series, Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,9 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--saturation",
         type=_level,
-        default=data.USUAL_SATURATION,
         metavar="MFI",
-        help="where the shaded band starts (%(default)g)",
+        help=f"where the shaded band starts ({data.USUAL_SATURATION:g})",
     )
     group.add_argument(
         "--hide-identifiers", action="store_true", help="replace identifiers, dates and free text"
@@ -50,7 +51,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--out must name a .pdf file, not {quoted(out.name)}.")
     if not out.parent.is_dir():
         raise ValueError(f"There is no folder {escaping.terminal(str(out.parent))} to write the report in.")
-    dataset = read_files(arguments)
+    workspace = workspace_to_fit(arguments)
+    dataset = workspace.dataset
     patients = list(dataset.antibodies)
     if arguments.patient is not None and arguments.patient not in patients:
         raise ValueError(
@@ -62,34 +64,39 @@ def run(arguments: argparse.Namespace) -> None:
             file=sys.stderr,
         )
 
-    # Only now, so that --help and a bad file do not wait for the numerical libraries.
+    # Only now, so that --help does not wait for Matplotlib.
     from dsafit.components.report import joint_report_pdf, report_pdf
-    from dsafit.components.workspace.disguise import disguise
 
-    keys = [key for key in dataset.series if arguments.patient in (None, key[0])]
-    if arguments.hide_identifiers:
-        dataset, renamed = disguise(dataset)
-        keys = [renamed[key] for key in keys]
-    patients = list(dict.fromkeys(patient for patient, _ in keys))
-    chapters = _chapters(dataset, patients, arguments)
-    out.write_bytes(joint_report_pdf(chapters) if len(patients) > 1 else report_pdf(*chapters))
+    if arguments.saturation is not None:
+        workspace.change_work(saturation=arguments.saturation)
+    workspace.hide_identifiers(arguments.hide_identifiers)
+    shown = dict(zip(patients, workspace.dataset.antibodies, strict=True))  # hiding keeps their order
+    chosen = list(shown.values()) if arguments.patient is None else [shown[arguments.patient]]
+    chapters = _chapters(workspace, chosen, arguments)
+    out.write_bytes(joint_report_pdf(chapters) if len(chosen) > 1 else report_pdf(*chapters))
 
 
 def _chapters(
-    dataset: data.Dataset, patients: list[str], arguments: argparse.Namespace
+    workspace: "Workspace", patients: list[str], arguments: argparse.Namespace
 ) -> Iterator["Chapter"]:
-    from dsafit import models
-    from dsafit.components.patient.record import Levels, patient_record
     from dsafit.components.report import Chapter
     from dsafit.components.workers import Failure, executor_for, map_in_batches
 
-    settings, levels = settings_from(arguments), Levels(arguments.cutoff, arguments.saturation)
-    keys = [(patient, antibody) for patient in patients for antibody in dataset.antibodies[patient]]
-    series = (models.Series.of(*dataset.arrays(*key)) for key in keys)
-    study = partial(models.outlook_of, settings=settings, quick=arguments.quick)
+    antibodies = workspace.dataset.antibodies
+    keys = [(patient, antibody) for patient in patients for antibody in antibodies[patient]]
+    items = ((workspace.series(key), workspace.settings(key)) for key in keys)
+    study = partial(_outlook, arguments.quick)
     with executor_for(arguments.jobs) as executor:
-        results = with_progress(map_in_batches(study, series, executor, batch_size=1), len(keys))
+        results = with_progress(map_in_batches(study, items, executor, batch_size=1), len(keys))
         for patient in patients:
-            found = dict(zip(dataset.antibodies[patient], results, strict=False))
+            found = dict(zip(antibodies[patient], results, strict=False))
             outlooks = {name: each for name, each in found.items() if not isinstance(each, Failure)}
-            yield Chapter(patient_record(dataset, patient, {}, levels), outlooks, horizon=arguments.horizon)
+            yield Chapter(
+                workspace.record(patient), outlooks, workspace.work.boxes_of(patient), arguments.horizon
+            )
+
+
+def _outlook(quick: bool, item: "tuple[Series, Settings]") -> "Outlook":
+    from dsafit.models import outlook_of
+
+    return outlook_of(*item, quick=quick)

@@ -13,7 +13,7 @@ from dsafit.components.plotting.sheet import Sheet, Tile, narrow, shortened
 from dsafit.components.plotting.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
 from dsafit.components.shared.numbers import number
 from dsafit.data import SeriesKey
-from dsafit.models import Fit, Floats
+from dsafit.models import Fit, Floats, Model
 
 MOST_PORTRAITS = 30  # in one group
 _COLOURS = (VERMILION, BLUE, GREEN, PURPLE, ORANGE, GREY)
@@ -50,7 +50,7 @@ def determined_fits(study: Study, groups: Groups) -> dict[str, dict[SeriesKey, F
     for key, group in groups.labels.items():
         summary = study.included[key]
         if all(summary.quantities.get(order, {}).get(f"theta{index + 1}") for index in range(order)):
-            fits[group][key] = summary.analysis.fits[f"M{order}"]
+            fits[group][key] = summary.analysis.fits[Model.linear(order)]
     return fits
 
 
@@ -76,7 +76,7 @@ def dynamics_sheet(study: Study, groups: Groups) -> Sheet:
         note = f"{len(own):,} of {groups.comparison.series[group]:,} series."
         tiles.append(Tile(f"Portrait of group {group}", plot, note))
     note = "Further left dies away faster; further from the line oscillates faster."
-    tiles.append(Tile(f"Roots of M{groups.comparison.order}", _roots_plot(fits, looks), note))
+    tiles.append(Tile(f"Roots of {Model.linear(groups.comparison.order)}", _roots_plot(fits, looks), note))
     footnote = (
         "Best fits of the series that determine their rates. A hollow circle marks where a curve starts."
     )

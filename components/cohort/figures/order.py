@@ -5,7 +5,7 @@ from dsafit.components.cohort.study import Study
 from dsafit.components.plotting.box_plot import Box, box_plot
 from dsafit.components.plotting.sheet import Sheet, Tile
 from dsafit.components.plotting.style import BLUE, GREY, MODEL_PENS
-from dsafit.models import Floats
+from dsafit.models import Floats, Model
 
 GAIN = "NRMSE(M2) − NRMSE(M3)"
 _COLUMNS = 3
@@ -14,10 +14,10 @@ _COLUMNS = 3
 def order_sheet(study: Study) -> Sheet:
     thesis, tiles = study.thesis, []
 
-    def names(model: str) -> list[str]:
+    def names(model: Model) -> list[str]:
         return [" ".join(key) for key, summary in study.included.items() if model in summary.nrmse]
 
-    def by_model(values: dict[str, Floats]) -> list[Box]:
+    def by_model(values: dict[Model, Floats]) -> list[Box]:
         return [
             Box(model, each, MODEL_PENS[model].colour, names=names(model))
             for model, each in values.items()
@@ -25,13 +25,13 @@ def order_sheet(study: Study) -> Sheet:
         ]
 
     if thesis.nrmse.test.n:
-        boxes = [Box("Observed", thesis.nrmse.gains, BLUE, names=names("M3"))]
+        boxes = [Box("Observed", thesis.nrmse.gains, BLUE, names=names(Model.M3))]
         if thesis.gains_under_m2.size:
-            boxes.append(Box("If M2 were true", thesis.gains_under_m2, GREY, "diamond", names("M3")))
+            boxes.append(Box("If M2 were true", thesis.gains_under_m2, GREY, "diamond", names(Model.M3)))
         plot = box_plot(boxes, GAIN, "Box plot of each series' gain in NRMSE from M2 to M3", zero_line=True)
         tiles.append(Tile("M3's gain in fit", plot, findings.nrmse_finding(study)))
     if thesis.loo.test.n:
-        boxes = [Box("Observed", thesis.loo.gains, BLUE, names=names("M3"))]
+        boxes = [Box("Observed", thesis.loo.gains, BLUE, names=names(Model.M3))]
         description = "Box plot of each series' gain in leave-one-out error from M2 to M3"
         plot = box_plot(boxes, "Leave-one-out NRMSE, M2 − M3", description, zero_line=True)
         tiles.append(Tile("M3's gain in prediction", plot, findings.loo_finding(study)))

@@ -1,6 +1,6 @@
 """Single series within a cohort: the thesis's Fig. 4.3, and the gallery's small plots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +14,10 @@ from dsafit.components.plotting.sheet import Sheet, Tile, narrow
 from dsafit.components.plotting.style import MODEL_PENS
 from dsafit.components.series.fit_figure import fit_plot, proposed_boxes
 from dsafit.data import SeriesKey
+from dsafit.models import Model
 from dsafit.models.cohort import Summary, least_squares_of, lowest_error
 
+MOST_TYPICAL = 8
 Choice = tuple[SeriesKey, tuple[ZoomBox, ...] | None]  # a series, and its zoom boxes if the user set them
 
 
@@ -25,9 +27,19 @@ def typical_series(study: Study) -> list[SeriesKey]:
         cases := [key for key in data.DEMO_CASES.values() if key in study.included]
     ):
         return cases
-    gains = {key: s.nrmse["M2"] - s.nrmse["M3"] for key, s in study.included.items() if "M3" in s.nrmse}
+    gains = {
+        key: s.nrmse[Model.M2] - s.nrmse[Model.M3] for key, s in study.included.items() if Model.M3 in s.nrmse
+    }
     ranked = sorted(gains, key=gains.__getitem__, reverse=True) or list(study.included)
     return list(dict.fromkeys(ranked[len(ranked) * eighth // 8] for eighth in (1, 3, 5, 7) if ranked))
+
+
+def typical_choices(
+    study: Study, picked: Sequence[SeriesKey] | None, boxes: Mapping[SeriesKey, tuple[ZoomBox, ...]]
+) -> tuple[Choice, ...]:
+    """Those that the user `picked` and the study holds; with None, those proposed."""
+    keys = typical_series(study) if picked is None else [key for key in picked if key in study.included]
+    return tuple((key, boxes.get(key)) for key in keys[:MOST_TYPICAL])
 
 
 def fits_sheet(study: Study, chosen: Sequence[Choice]) -> Sheet:
@@ -59,10 +71,10 @@ def _briefly_named(layer: Layer) -> Layer:
     return replace(layer, name=layer.name.replace(" NRMSE", "") if isinstance(layer, Curve) else "")
 
 
-def shown_model(summary: Summary) -> str:
+def shown_model(summary: Summary) -> Model:
     """The recommended one; before the evidence is weighed, the one with the lowest NRMSE."""
     return summary.recommended or (
-        lowest_error(summary.nrmse) if "M3" in summary.nrmse else max(summary.nrmse)
+        lowest_error(summary.nrmse) if Model.M3 in summary.nrmse else max(summary.nrmse)
     )
 
 

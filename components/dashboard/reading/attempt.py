@@ -9,7 +9,7 @@ import streamlit as st
 
 from dsafit import data
 from dsafit.components.workspace import Workspace
-from dsafit.components.workspace.saved_file import is_saved_analysis, reopen_in
+from dsafit.components.workspace.saved_file import reopen_in
 
 _KEY = "reading-attempt"
 
@@ -32,7 +32,7 @@ def discard() -> None:
 
 def try_reading(workspace: Workspace, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
     with _attempting(sources, options):
-        workspace.load(sources, options)
+        workspace.load(sources, replace(options, cutoff=workspace.work.cutoff))  # it may have moved meanwhile
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def revise(workspace: Workspace, start: Attempt | Workspace, **changes: Any) -> 
 
 def add_files(workspace: Workspace, new: Sequence[data.Source]) -> None:
     """New files join those loaded, or those that wait for a side table. A namesake is replaced."""
-    if len(new) == 1 and is_saved_analysis(new[0]):
+    if len(new) == 1 and new[0].is_json:
         with _attempting((), workspace.options):
             if workspace.unsaved:
                 raise data.InputError('This would replace unsaved work. To do that, use "Save or reopen".')
@@ -66,9 +66,9 @@ def add_files(workspace: Workspace, new: Sequence[data.Source]) -> None:
     for source in new:  # files of one upload can share a name if they come from different folders
         name = source.name if source.name not in added else f"{len(added) + 1} {source.name}"
         added[name] = replace(source, name=name)
-    kept = [source for source in start.sources if source.name not in added]
+    files = {source.name: source for source in start.sources} | added  # a namesake keeps its place
     changed = {source.name for source in start.sources if added.get(source.name, source) != source}
-    try_reading(workspace, [*kept, *added.values()], start.options.without(changed))
+    try_reading(workspace, list(files.values()), start.options.without(changed))
 
 
 def remove_file(workspace: Workspace, start: Attempt | Workspace, name: str) -> None:

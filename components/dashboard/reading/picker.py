@@ -30,7 +30,7 @@ def pick_columns(
         chosen = dict.fromkeys(header.headings, "")
         for role in reversed(roles):  # the main roles win where a column is picked twice
             picked = st.session_state[f"{key}-{role}"]
-            headings = picked if role in _SEVERAL else [picked] * (picked is not None)
+            headings = picked if role in _SEVERAL else [] if picked is None else [picked]
             named = len(headings) > 1 or any(
                 header.roles[header.headings.index(h)] == "values" for h in headings
             )

@@ -1,4 +1,4 @@
-from tests.components.pages.test_fit_page import FALL, checked, curves, labelled, open_page
+from tests.components.dashboard.test_fit_page import FALL, checked, curves, labelled, open_page
 
 
 def text(page):

@@ -22,8 +22,7 @@ _ONE_ORDER = (
 
 
 def compared_order(workspace: Workspace, study: Study) -> int:
-    chosen = workspace.view.compared_order
-    return chosen if chosen is not None and chosen in ORDERS else study.order
+    return study.order_to_compare(workspace.view.compared_order)
 
 
 def _grouping(workspace: Workspace) -> str | None:

@@ -10,7 +10,7 @@ from dsafit.components.dashboard.pages.cohort.sheets import show_sheet
 from dsafit.components.plotting.box_plot import MOST_POINTS
 from dsafit.components.shared import escaping
 from dsafit.components.workspace import Workspace
-from dsafit.models import days_needed
+from dsafit.models import THESIS_MODELS, Model
 from dsafit.models.cohort import SIMULATIONS
 
 _SIMULATED = (
@@ -24,13 +24,13 @@ def show_order(workspace: Workspace, study: Study) -> None:
     short = len(study.included) - compared
     too_short = (
         f"{short:,} of the {len(study.included):,} series cannot carry M3, which needs samples on "
-        f"{days_needed(3)} days in the window. The thesis's comparison leaves out such series, and the "
+        f"{Model.M3.days_needed} days in the window. The thesis's comparison leaves out such series, and the "
         "Series tab lists them."
     )
     if short > compared:
         st.info(too_short)
     show_sheet(workspace.derived(order_sheet, study), 330)
-    show_table(findings.order_table(study), right=["M1", "M2", "M3"], width=620)
+    show_table(findings.order_table(study), right=THESIS_MODELS, width=620)
     notes = {
         findings.NEEDS: study.vote,
         _SIMULATED: study.thesis.gains_under_m2.size,

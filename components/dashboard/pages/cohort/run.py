@@ -6,10 +6,11 @@ from functools import partial
 
 from dsafit import data
 from dsafit.components.cohort.study import Item, Study, assemble, summarise_item
+from dsafit.components.shared.samples import series_of
 from dsafit.components.workers import Failure, Job, map_in_batches
 from dsafit.components.workspace.memo import fingerprint
 from dsafit.data import SeriesKey
-from dsafit.models import Series, Settings
+from dsafit.models import Settings
 from dsafit.models.cohort import Summary
 
 UNASKED = 250  # series whose evidence is weighed without waiting for a click
@@ -37,8 +38,8 @@ class CohortRun:
         if self._inputs == (dataset, settings):
             return
         self._inputs, self._studies = (dataset, settings), {}
-        items = [(Series.of(*dataset.arrays(*key)), settings.get(key, Settings())) for key in dataset.series]
-        order = [(fingerprint(series), own) for series, own in items]
+        items = [(series_of(dataset, key), settings.get(key, Settings())) for key in dataset.series]
+        order = [fingerprint(series, own) for series, own in items]
         if order == self._order:
             return
         self._collect()

@@ -6,7 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from dsafit.components.cohort import tables
-from dsafit.components.cohort.figures.series import fits_sheet, shown_model, small_plot, typical_series
+from dsafit.components.cohort.figures.series import (
+    MOST_TYPICAL,
+    Choice,
+    fits_sheet,
+    shown_model,
+    small_plot,
+    typical_choices,
+)
 from dsafit.components.cohort.study import Study
 from dsafit.components.dashboard.chart import show_plot
 from dsafit.components.dashboard.controls import bound
@@ -16,41 +23,29 @@ from dsafit.components.dashboard.pages.cohort.sheets import show_sheet
 from dsafit.components.plotting.sheet import Sheet
 from dsafit.components.shared import escaping
 from dsafit.components.workspace import Workspace
-from dsafit.data import SeriesKey
 
-MOST_TYPICAL, GALLERY_SIZE = 8, 12
+GALLERY_SIZE = 12
 _FORMATS = {"NRMSE": "%.3f", "Leave-one-out": "%.3f", "Free energy": "%.1f", "Log evidence": "%.1f"}
 
 
-def _chosen(workspace: Workspace, study: Study) -> list[SeriesKey]:
-    if workspace.view.typical is None:
-        return workspace.derived(typical_series, study)
-    keys = {str(position): key for position, key in enumerate(study.dataset.series) if key in study.included}
-    return [keys[position] for position in workspace.view.typical.split() if position in keys][:MOST_TYPICAL]
+def _chosen(workspace: Workspace, study: Study) -> tuple[Choice, ...]:
+    return typical_choices(study, workspace.view.typical, workspace.work.boxes)
 
 
 def typical_sheet(workspace: Workspace, study: Study) -> Sheet:
-    chosen = tuple((key, workspace.work.boxes.get(key)) for key in _chosen(workspace, study))
-    return workspace.derived(fits_sheet, study, chosen)
+    return workspace.derived(fits_sheet, study, _chosen(workspace, study))
 
 
 def show_typical_fits(workspace: Workspace, study: Study) -> None:
-    keys = list(study.dataset.series)
-    positions = {key: position for position, key in enumerate(keys)}
-    chosen = [positions[key] for key in _chosen(workspace, study)]
+    chosen = [key for key, _ in _chosen(workspace, study)]
     st.multiselect(
         "Series",
-        [positions[key] for key in study.included],
-        format_func=lambda position: ", ".join(keys[position]),
+        list(study.included),
+        format_func=", ".join,
         max_selections=MOST_TYPICAL,
         label_visibility="collapsed",
         placeholder="Choose the series to show",
-        **bound(
-            "typical",
-            chosen,
-            lambda new: workspace.change_view(typical=" ".join(map(str, new))),
-            study.dataset,
-        ),
+        **bound("typical", chosen, lambda keys: workspace.change_view(typical=tuple(keys)), study.dataset),
     )
     boxes = "To change a series' zoom boxes, draw them on its Fit page."
     show_sheet(typical_sheet(workspace, study), 380, narrowest=440, more=boxes)

@@ -1,24 +1,19 @@
 """The sidebar: choices for every series at once. Each series' own are on its Fit page."""
 
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from dsafit.components.dashboard.controls import bound
-from dsafit.components.shared.terms import CLEAR_CHANGE, NOISE_CHOICES, TERMS
+from dsafit.components.shared.terms import CLEAR_CHANGE, NOISE_CHOICES, START_CHOICES, TERMS
 from dsafit.components.workspace import Workspace
-from dsafit.components.workspace.choices import customised
 from dsafit.models import Settings
-
-_STARTS = {"peak": "The peak", "first": "The first sample"}
 
 
 def show_settings(workspace: Workspace) -> None:
     with st.sidebar:
         window = "A window that you moved on a series' Fit page stays where you put it."
-        _choose(workspace, "start", "Fit every series from", _STARTS, window)
+        _choose(workspace, "start", "Fit every series from", START_CHOICES, window)
         _choose(workspace, "noise", "Noise in every series", NOISE_CHOICES, TERMS["Noise"])
         st.toggle(
             "Only series that fall",
@@ -46,6 +41,4 @@ def _choose(workspace: Workspace, field: str, label: str, options: dict[str, str
 
 def _set_everywhere(workspace: Workspace, field: str, value: str | None) -> None:
     if value:
-        changes: dict[str, Any] = {field: value}
-        changed = {key: replace(workspace.settings(key), **changes) for key in workspace.dataset.series}
-        workspace.change_work(settings=customised(changed))
+        workspace.change_all_settings(**{field: value})

@@ -63,7 +63,7 @@ def _correct_conventions(workspace: Workspace, file: str) -> None:
     def answer(option: str, way: str) -> None:
         revise(workspace, workspace, **{option: with_answer(getattr(options, option), file, way)})
 
-    *places, last = st.columns(3)
+    places = st.columns(len(_ANSWERS))
     for place, (option, (label, ways)) in zip(places, _ANSWERS.items(), strict=True):
         place.selectbox(
             label,
@@ -72,14 +72,6 @@ def _correct_conventions(workspace: Workspace, file: str) -> None:
             help="It applies to the columns that can be read in more than one way.",
             **bound(option, dict(getattr(options, option)).get(file, ""), partial(answer, option), file),
         )
-    last.number_input(
-        '"neg" means below',
-        min_value=0.0,
-        step=100.0,
-        format="%g",
-        help="For all files.",
-        **bound("neg", options.cutoff, lambda cutoff: revise(workspace, workspace, cutoff=cutoff)),
-    )
 
 
 def show_cells(workspace: Workspace) -> None:

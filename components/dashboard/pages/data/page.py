@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dsafit.components.dashboard import sidebar
 from dsafit.components.dashboard.display import offer_csv, show_open_tab
 from dsafit.components.dashboard.pages.data.beads import show_beads
 from dsafit.components.dashboard.pages.data.files import show_cells, show_files
@@ -18,6 +19,7 @@ WARNINGS_IN_VIEW = 3
 def show_data() -> None:
     workspace = current_workspace()
     dataset = workspace.dataset
+    sidebar.choose_cutoff(workspace)
     st.subheader("Data", anchor=False)
     sizes = {"Patients": len(dataset.patients), "Series": len(dataset.series), "Values": len(dataset.samples)}
     st.caption(" · ".join(f"{name}: {size:,}" for name, size in sizes.items()))

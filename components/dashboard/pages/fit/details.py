@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import pandas as pd
 import streamlit as st
 
 from dsafit.components.dashboard.chart import show_plot
@@ -15,11 +14,11 @@ from dsafit.components.series.checks import checks
 from dsafit.components.series.comparison import comparison_table
 from dsafit.components.series.fit_figure import residual_plot
 from dsafit.components.series.next_steps import joined
+from dsafit.components.series.samples_table import BAND_COLUMNS, named, places_in_files, samples_table
 from dsafit.components.shared import escaping, spreadsheets
-from dsafit.components.shared.samples import LIMIT_WORDS
 from dsafit.components.shared.terms import SMOOTHED_NRMSE, TERMS
 from dsafit.components.workspace import Workspace
-from dsafit.models import Analysis
+from dsafit.models import Analysis, Model
 
 TABS = ["Model comparison", "Can I trust this fit?", "Forecast", "Residuals", "Equation", "Samples"]
 FRAGMENT = "fit-details"
@@ -38,7 +37,7 @@ def show_details(workspace: Workspace) -> None:
         return
     contents: tuple[Callable[[], None], ...] = (
         lambda: _show_comparison(workspace, analysis),
-        lambda: _show_checks(analysis, leading),
+        lambda: _show_checks(workspace, analysis, leading),
         lambda: show_forecast(workspace, analysis),
         lambda: _show_residuals(analysis, shown, unit),
         lambda: _show_equations(analysis, shown, unit),
@@ -62,12 +61,13 @@ def _show_comparison(workspace: Workspace, analysis: Analysis) -> None:
         noise += " A higher order can then only lower the NRMSE, so NRMSE alone cannot choose the order."
     else:
         noise += " Low samples then weigh more, so NRMSE need not fall with the order."
-    st.caption(f"{noise} {SMOOTHED_NRMSE}")
+    limits = TERMS["Limit"] if analysis.samples.limits.any() else ""
+    st.caption(escaping.markdown(f"{noise} {SMOOTHED_NRMSE} {limits}"))
     with st.expander("What the columns mean", type="compact"):
         st.markdown(glossary(TERMS, terms))
 
 
-def _show_checks(analysis: Analysis, model: str) -> None:
+def _show_checks(workspace: Workspace, analysis: Analysis, model: Model) -> None:
     rows = [
         {
             f"Check of {model}": escaping.markdown(check.question),
@@ -75,26 +75,27 @@ def _show_checks(analysis: Analysis, model: str) -> None:
             "Why": escaping.markdown(check.finding)
             + (f" **{escaping.markdown(check.remedy)}**" if check.remedy else ""),
         }
-        for check in checks(analysis, model)
+        for check in checks(analysis, model, workspace.dataset.events_of(workspace.view.series[0]))
     ]
     show_table(rows)
 
 
-def _show_residuals(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
+def _show_residuals(analysis: Analysis, shown: tuple[Model, ...], unit: str) -> None:
     show_plot(residual_plot(analysis, shown, unit), "residuals", 320)
     st.caption("A good fit scatters around zero. A long run on one side is a feature that the model misses.")
 
 
-def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> None:
+def _show_equations(analysis: Analysis, shown: tuple[Model, ...], unit: str) -> None:
     for model in shown:
-        system_noise = model not in analysis.fits
+        system_noise = model.system_noise
         formula = equation.latex(list(analysis.result(model).theta), system_noise=system_noise)
         st.latex(rf"\text{{{model}:}}\quad {formula}", width="content")
         drift = " and η is the random drift" if system_noise else ""
         solution = equation.solution_in_words(analysis, model, unit)
         st.markdown(escaping.markdown(f"x is the level in {unit}, t is in days{drift}. {solution}"))
-        rows = escaped(equation.parameter_table(analysis, model, unit))
-        show_table(rows, right=["This equation"])
+        with st.grid(2, min_column_width=420, gap="medium"):
+            show_table(escaped(equation.coefficient_table(analysis, model, unit)), right=["This equation"])
+            show_table(escaped(equation.quantity_table(analysis, model, unit)))
     st.caption(
         "An estimate weighs every curve that the samples allow, so it can differ from this equation's. "
         f"**Dissipation rate.** {TERMS['Dissipation rate']} **Frequency.** {TERMS['Frequency']}"
@@ -102,21 +103,24 @@ def _show_equations(analysis: Analysis, shown: tuple[str, ...], unit: str) -> No
 
 
 def _show_samples(workspace: Workspace, analysis: Analysis) -> None:
-    series, dataset = analysis.series, workspace.dataset
-    limits = [LIMIT_WORDS.get(code, "") for code in series.limits.tolist()]
-    table = pd.DataFrame(
-        {"day": series.days, "value": series.values, "limit": limits, "fitted": analysis.used}
-    )
-    for model in analysis.assessments:
-        table.loc[analysis.used, model] = analysis.curve(model, analysis.samples.days)
-    digits = "%.0f" if abs(series.values).max() >= 1000 else "%.4g"
-    columns = {model: st.column_config.NumberColumn(format=digits) for model in analysis.assessments}
+    dataset, key = workspace.dataset, workspace.view.series
+    steps = next_steps.requested(workspace, analysis)
+    table = samples_table(analysis, {model: fit.fitted for model, fit in steps.fits.items()} if steps else {})
+    digits = "%.0f" if abs(analysis.series.values).max() >= 1000 else "%.4g"
     labels = {"day": "Day", "value": dataset.unit, "limit": "Limit", "fitted": "Fitted"}
+    edges = dict(zip(BAND_COLUMNS, ("Band, low", "Band, high"), strict=True))
+    columns = {
+        heading: st.column_config.NumberColumn(edges.get(heading), format=digits)
+        for heading in table.columns
+        if heading not in labels
+    }
+    places = places_in_files(analysis, dataset, key)
     st.dataframe(
-        table,
+        table.assign(From=places) if places else table,
         hide_index=True,
         placeholder="",
         column_config={**labels, **columns},
         alt="Each sample, with each model's curve on its day",
     )
-    offer_csv("Download as CSV", lambda: spreadsheets.to_csv(table), "fit", dataset)
+    stem = escaping.file_name("fit", *key, dataset.unit)
+    offer_csv("Download as CSV", lambda: spreadsheets.to_csv(named(table, dataset, key)), stem, dataset)

@@ -8,9 +8,9 @@ import streamlit as st
 from dsafit.components.dashboard.chart import show_plot
 from dsafit.components.dashboard.controls import bound
 from dsafit.components.dashboard.display import show_key_figures
-from dsafit.components.series.forecast import forecast_figures, hindsight
+from dsafit.components.series.forecast import forecast_figures, hindsight, why_no_forecast
 from dsafit.components.series.forecast_figure import forecast_plot
-from dsafit.components.shared import numbers
+from dsafit.components.shared import escaping, numbers
 from dsafit.components.shared.terms import TERMS
 from dsafit.components.workspace import Workspace
 from dsafit.models import Analysis
@@ -19,7 +19,10 @@ USUAL_HORIZON, FURTHEST_HORIZON = 28, 365  # days
 
 
 def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
-    view, samples, unit = workspace.view, analysis.samples, workspace.dataset.unit
+    view, series, unit = workspace.view, analysis.series, workspace.dataset.unit
+    samples = series.select(
+        (series.days >= analysis.samples.days[0]) & ~series.among(analysis.settings.left_out)
+    )
     days = np.unique(samples.days).tolist()
     until = view.known_until if view.known_until in days else days[-1]
     slider, target = st.columns([3, 1], gap="large")
@@ -31,8 +34,8 @@ def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
         **bound("known-until", until, lambda day: workspace.change_view(known_until=day), analysis),
     )
     known = workspace.analysis(view.series, until if until != days[-1] else None)
-    if not known.fits:
-        st.info("On that day there were too few samples after the peak to forecast from.")
+    if not known.can_forecast:
+        st.info(escaping.markdown(why_no_forecast(known)))
         return
 
     today = math.floor(known.samples.days[-1])

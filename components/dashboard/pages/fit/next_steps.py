@@ -23,8 +23,9 @@ def curves(steps: NextSteps | None, boxes: tuple[ZoomBox, ...]) -> tuple[Curve, 
     drawn = []
     for name, fit in reversed(steps.fits.items()) if steps else ():
         days = curve_days(fit.samples, [box[:2] for box in boxes])
-        levels = fit.predict(days).clip(fit.samples.lowest_possible)
-        drawn.append(Curve(f"{name}: NRMSE {numbers.nrmse(fit.nrmse)}", days, levels, MODEL_PENS[name]))
+        drawn.append(
+            Curve(f"{name}: NRMSE {numbers.nrmse(fit.nrmse)}", days, fit.predict(days), MODEL_PENS[name])
+        )
     return tuple(drawn)
 
 

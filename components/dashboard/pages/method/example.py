@@ -15,6 +15,7 @@ from dsafit.components.series.comparison import reason
 from dsafit.components.series.fit_figure import fit_plot
 from dsafit.components.series.summary import key_figures
 from dsafit.components.shared import escaping, numbers
+from dsafit.models import Model
 
 EXAMPLE = data.DEMO_CASES["late oscillation, no AMR"]
 STALL, LATE_WAVE = ZoomBox(15.5, 27.0, 1700.0, 4200.0), ZoomBox(29.0, 58.0, 500.0, 2100.0)
@@ -24,21 +25,21 @@ TITLES = ("1. One fall", "2. Two phases", "3. Fall and wave", "4. How sure?")
 class Step(NamedTuple):
     headline: str
     text: str
-    shown: tuple[str, ...]
+    shown: tuple[Model, ...]
 
 
 def example_analysis() -> models.Analysis:
     return models.analyse(models.Series.of(*data.demo_cohort().arrays(*EXAMPLE)))
 
 
-def miss(analysis: models.Analysis, model: str, box: ZoomBox) -> float:
+def miss(analysis: models.Analysis, model: Model, box: ZoomBox) -> float:
     """The curve's largest distance from a sample in the box."""
     days = analysis.samples.days
     return float(abs(analysis.fits[model].residuals[(days >= box.first_day) & (days <= box.last_day)]).max())
 
 
 def steps(analysis: models.Analysis) -> list[Step]:
-    def by(model: str, box: ZoomBox) -> str:
+    def by(model: Model, box: ZoomBox) -> str:
         return f"{numbers.number(miss(analysis, model, box), 2)} MFI"
 
     assert analysis.recommendation
@@ -47,21 +48,22 @@ def steps(analysis: models.Analysis) -> list[Step]:
             "Order 1 misses the stall",
             "This antibody peaks, falls, stalls (box 1) and then swings (box 2). The simplest model, M1, can "
             f"only fall smoothly to a level, so it cuts through the stall "
-            f"and misses it by up to {by('M1', STALL)}.",
-            ("M1",),
+            f"and misses it by up to {by(Model.M1, STALL)}.",
+            (Model.M1,),
         ),
         Step(
             "Order 2 misses the late wave",
             "M2 can have a fast and a slow phase, or a wave, but not a fall with a wave on top. Here it "
-            f"spends its freedom on the fall, and misses the wave in box 2 by up to {by('M2', LATE_WAVE)}.",
-            ("M1", "M2"),
+            f"spends its freedom on the fall, and misses the wave in box 2 "
+            f"by up to {by(Model.M2, LATE_WAVE)}.",
+            (Model.M1, Model.M2),
         ),
         Step(
             "Order 3 gets both",
-            f"M3 is a fall with a fading wave on top. It stays within {by('M3', STALL)} of the stall and "
-            f"{by('M3', LATE_WAVE)} of the late wave. "
+            f"M3 is a fall with a fading wave on top. It stays within {by(Model.M3, STALL)} of the stall and "
+            f"{by(Model.M3, LATE_WAVE)} of the late wave. "
             "But a more flexible curve always comes closer, even to noise.",
-            ("M1", "M2", "M3"),
+            (Model.M1, Model.M2, Model.M3),
         ),
         Step(
             "Here is how sure we are",

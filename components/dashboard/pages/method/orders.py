@@ -10,11 +10,13 @@ from dsafit.components.plotting.plot import Axis, Curve, Panel, Plot
 from dsafit.components.plotting.style import GUIDE_PEN, MODEL_PENS
 from dsafit.components.series import equation
 from dsafit.components.shared.terms import ORDER_CHOICES, TERMS
+from dsafit.models import Model
 
 ABILITIES = {
-    "M1": "It can only fall smoothly, faster or slower. No setting makes it stall or swing.",
-    "M2": "With little damping it swings; with much, it creeps down. It cannot fall steadily and swing too.",
-    "M3": "A fall with a wave on top. A small wave makes a stall, and a larger one a rebound.",
+    Model.M1: "It can only fall smoothly, faster or slower. No setting makes it stall or swing.",
+    Model.M2: "With little damping it swings; with much, it creeps down. "
+    "It cannot fall steadily and swing too.",
+    Model.M3: "A fall with a wave on top. A small wave makes a stall, and a larger one a rebound.",
 }
 HALF_LIFE = "The days in which the steady part of the fall halves."
 
@@ -29,7 +31,7 @@ def show_orders() -> None:
             "Model",
             ORDER_CHOICES,
             format_func=ORDER_CHOICES.__getitem__,
-            default="M3",
+            default=Model.M3,
             required=True,
             help=TERMS["Model"],
         )
@@ -44,16 +46,16 @@ def show_orders() -> None:
     )
 
 
-def _choose_shape(model: str) -> models.Shape:
+def _choose_shape(model: Model) -> models.Shape:
     def half_life() -> float:
         return st.slider("Half-life of the fall (days)", 1.0, 20.0, 6.0, 0.5, "%g", help=HALF_LIFE)
 
     def period() -> float:
         return st.slider("Period (days)", 6, 40, 15, help="The days from one crest of the wave to the next.")
 
-    if model == "M1":
+    if model == Model.M1:
         return models.first_order_shape(half_life())
-    if model == "M2":
+    if model == Model.M2:
         days = period()
         damping = st.slider(
             "Damping", 0.15, 3.0, 0.3, 0.05, help="Under 1 it overshoots; over 1 it does not."
@@ -64,7 +66,7 @@ def _choose_shape(model: str) -> models.Shape:
     return models.third_order_shape(fall, days, size / 100)
 
 
-def shape_plot(model: str, shape: models.Shape) -> Plot:
+def shape_plot(model: Model, shape: models.Shape) -> Plot:
     """The axes stay still, so that only the curve moves with a slider."""
     x, y = Axis("Days after the peak", -1, 61), Axis("MFI", 0, 10_500)
     layers = (

@@ -53,7 +53,7 @@ def show_patient() -> None:
 
 def _show_heading(record: Record, outlooks: wording.Outlooks, work: Work) -> None:
     first, *rest = map(escaping.markdown, summary(record, outlooks))
-    facts = [f"**{escaping.markdown(record.patient)}**", SYNTHETIC_BADGE * record.synthetic]
+    facts = [f"**{escaping.markdown(record.patient)}**", SYNTHETIC_BADGE if record.synthetic else ""]
     facts += [f":gray[Transplant on {wording.date(record.transplant)}]"] if record.transplant else []
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -79,8 +79,7 @@ def _report(record: Record, outlooks: wording.Outlooks, work: Work) -> bytes:
         each.name: outlooks.get(each.name) or models.outlook_of(each.series, each.settings)
         for each in record.antibodies
     }
-    boxes = {antibody: own for (patient, antibody), own in work.boxes.items() if patient == record.patient}
-    return report_pdf(Chapter(record, every, boxes))
+    return report_pdf(Chapter(record, every, work.boxes_of(record.patient)))
 
 
 @st.fragment

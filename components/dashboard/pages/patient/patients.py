@@ -31,7 +31,7 @@ def show_patients() -> None:
         st.markdown(
             f"### {numbers.counted(len(entries), 'patient')}, rising and sustained first", anchors=False
         )
-        synthetic = f"{SYNTHETIC_BADGE} " * workspace.dataset.synthetic
+        synthetic = f"{SYNTHETIC_BADGE} " if workspace.dataset.synthetic else ""
         st.markdown(
             f"{synthetic}Each is placed by the antibody of most concern, drawn in blue. The dotted line is "
             "the cut-off, and each plot has its own scale.",
