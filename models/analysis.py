@@ -160,7 +160,7 @@ def analyse(
     samples = series.select(window.used)
     carried = [model for model in THESIS_MODELS if samples.distinct_days >= model.days_needed]
     verdicts = window.verdicts
-    if samples.distinct_days > 1 and not samples.is_informative:
+    if carried and not samples.is_informative:
         carried, verdicts = [], (Verdict.NO_INFORMATION, *verdicts)
     elif len(carried) < len(THESIS_MODELS):
         verdicts = (Verdict.TOO_FEW_SAMPLES, *verdicts)

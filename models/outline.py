@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
+from statistics import median
 
 from .readings import MEANINGFUL_CHANGE, Reading, falls, highest, lowest, rises
-from .series import BELOW
+from .series import ABOVE, BELOW
 
 _LAST_DAY_OF_DIP, _LAST_DAY_OF_REBOUND = 7, 30
 _LEAST_MOVE = 0.1  # of the range, so that noise around a low level is neither a rise nor a fall
 _LARGEST_WAVE = 0.3  # of the fall; a rise that regains more, and stays, is a rebound
 _SWING_BACK = 0.4  # of a rise; a wave that gives back this much is an oscillation
+_STEPS_OF_CLIMB = 3  # the latest, which together may make a clear rise
 _FEWEST_TO_SMOOTH = 9  # a shorter series has no samples to spare
 
 
@@ -70,7 +72,8 @@ def outline_of(readings: Sequence[Reading]) -> Outline:
         return Outline(Trend.ROSE_AGAIN, peak, start, latest, trough, _still_rising(readings, trough), end)
     trough = lowest(readings[: place + 1])
     if rises(trough, latest):
-        return Outline(Trend.ROSE, peak, peak, latest, trough, _still_rising(readings, trough))
+        foot = _foot_of_rise(readings[: place + 1], trough)
+        return Outline(Trend.ROSE, peak, peak, latest, foot, _still_rising(readings, trough))
     return Outline(Trend.STEADY, peak, readings[0], latest)
 
 
@@ -101,19 +104,20 @@ def _after_fall(from_peak: Sequence[Reading]) -> Outline:
     crest = max(since)
     given_back = max(top - value for top, value in zip(accumulate(since, max), since, strict=True))
     rebounded = rise > _LARGEST_WAVE * fall and given_back < _SWING_BACK * (crest - low)
-    if not rebounded and falls(Reading(latest.day, crest), latest):
-        return fell  # a wave, which has turned down again
+    near_crest = crest in since[-_STEPS_OF_CLIMB:] and not falls(Reading(latest.day, crest), latest)
+    if not (rebounded or near_crest):
+        return fell  # a wave, which has passed
     trough = lowest(from_peak[1:-1])
     end = _last_before_rise(from_peak, trough._replace(value=low)) if rebounded else None
     return Outline(Trend.ROSE_AGAIN, peak, peak, latest, trough, _still_rising(from_peak, trough), end)
 
 
 def _typical_values(readings: Sequence[Reading]) -> list[float]:
-    """Of all but the first and last. Medians of three, so that one low sample makes no trough."""
-    values = [each.value for each in readings]
+    """Of all between the peak and the last. Neither one low sample nor a `>` limit makes a trough."""
+    values = [readings[0].value if each.limit == ABOVE else each.value for each in readings]
     if len(values) < _FEWEST_TO_SMOOTH:
         return values[1:-1]
-    return [sorted(three)[1] for three in zip(values, values[1:], values[2:], strict=False)]
+    return [median(three) for three in zip(values, values[1:], values[2:], strict=False)]
 
 
 def _earlier_fall(before_peak: Sequence[Reading], peak: Reading) -> tuple[Reading, Reading] | None:
@@ -131,7 +135,20 @@ def _last_before_rise(readings: Sequence[Reading], trough: Reading) -> Reading:
     return next(each for each in reversed(readings) if not rises(trough, each))
 
 
+def _foot_of_rise(to_peak: Sequence[Reading], trough: Reading) -> Reading:
+    """The last reading that is still near the trough, or where the steady climb through that one began."""
+    near = trough.value + _LEAST_MOVE * (to_peak[-1].value - trough.value)
+    place = max(place for place, each in enumerate(to_peak) if each.value <= near or each == trough)
+    while place and to_peak[place - 1].value < to_peak[place].value:
+        place -= 1
+    return to_peak[place] if rises(to_peak[place], to_peak[-1]) else trough
+
+
 def _still_rising(readings: Sequence[Reading], trough: Reading) -> bool:
-    """The latest is the highest since the trough, and its last two steps add up to a clear rise."""
+    """The latest is the highest since the trough, and ends a clear climb that has not lost half its pace."""
     since = readings[readings.index(trough) :]
-    return highest(since) == since[-1] and any(rises(each, since[-1]) for each in since[-3:-1])
+    latest = since[-1]
+    return highest(since) == latest and any(
+        rises(start, latest) and latest.value - since[-2].value >= (latest.value - start.value) / steps / 2
+        for steps, start in enumerate(reversed(since[-1 - _STEPS_OF_CLIMB : -1]), 1)
+    )

@@ -28,6 +28,11 @@ def example_inputs():
     return folder_named_by("DSAFIT_EXAMPLE_INPUTS", "laboratory files with their right readings")
 
 
+@pytest.fixture(scope="session")
+def example_records():
+    return folder_named_by("DSAFIT_EXAMPLE_RECORDS", "invented patients' whole records")
+
+
 def fail_if_skipped_in_ci(report):
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
         report.outcome = "failed"

@@ -109,7 +109,7 @@ def _explaining_errors() -> Iterator[None]:
         yield
     except data.InputError as error:
         lines = [*str(error).split("\n"), *_hints(error)]
-        raise data.InputError("\n".join(map(escaping.terminal, lines))) from error
+        raise data.InputError("\n".join(map(escaping.terminal, lines)), file=error.file) from error
 
 
 def _warn(dataset: data.Dataset) -> None:

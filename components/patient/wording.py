@@ -29,7 +29,7 @@ GLOSSARY = {
     "Assay noise": f"A change of {MEANINGFUL_CHANGE:.0%} or less can come from the assay alone.",
     "Peak": TERMS["Peak"],
     RISING: "Up by more than assay noise since the previous sample, over the last 14 days, or over the "
-    "last two steps of a climb.",
+    "last three steps of a climb.",
     "Rise to sustained": "Sustained, at twice or more its level at the transplant or at a later trough.",
     "Sustained": "Above the cut-off, and above half of its peak for the last 14 days or more.",
     "Too early to say": "Fewer than three sampling days after the transplant, none from day 21 on, or a "

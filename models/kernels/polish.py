@@ -50,7 +50,13 @@ def _products(trials: Floats, pairs: Integers, running: Integers, target: Target
     if target.floor > 0 or target.limits.any():
         residuals = project(roots, lane_pairs, target)[0]
     else:  # plain least squares needs one pass, and no curves
-        residuals = orthogonalise(roots, lane_pairs, target)[1][-1]
+        levels, columns = orthogonalise(roots, lane_pairs, target)
+        residuals = columns[-1]
+        for lane in range(lanes):
+            # A start's nudged lanes follow it, so that no derivative is taken across the bound.
+            if levels[order * count + lane % count] < target.lowest_level:
+                for i in range(residuals.shape[0]):
+                    residuals[i, lane] += (levels[lane] - target.lowest_level) * columns[-2, i, lane]
     products = np.zeros((order + 1, order + 1, count))
     for i in range(residuals.shape[0]):
         for k in range(order):

@@ -168,10 +168,10 @@ def _first_pass(target: Target, lanes: int) -> tuple[Floats, Floats]:
 
 @kernel
 def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats]:
-    """Under the first weights alone: each lane's level, and its orthogonal columns and then its residual."""
+    """Each lane's level, and its orthogonal columns and then its residual: in one pass, with no bound."""
     response, weights = _first_pass(target, roots.shape[1])
     basis = _basis(roots, pairs, target.steps)
-    coefficients, columns = _weighted_least_squares(basis, response, weights, target.lowest_level)
+    coefficients, columns = _weighted_least_squares(basis, response, weights, -np.inf)
     return coefficients[-1], columns
 
 

@@ -181,9 +181,9 @@ def _score_grid(grid: Floats, pairs: int, decays: Floats, target: Target) -> Flo
     decays = decays * target.first_weights
     lengths, lane_pairs = np.vecdot(decays, decays), np.full(grid.shape[1], pairs)
     size = 32 * max(_CACHED_SAMPLES // (32 * target.values.size), 1)
-    scores, unbounded = [], target._replace(lowest_level=-math.inf)
+    scores = []
     for first in range(0, grid.shape[1], size):
         lanes = slice(first, first + size)
-        levels, columns = orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], unbounded)
+        levels, columns = orthogonalise(grid[:, lanes].copy(), lane_pairs[lanes], target)
         scores.append(score_further_roots(columns, levels, target.lowest_level, decays @ columns, lengths))
     return np.concatenate(scores)

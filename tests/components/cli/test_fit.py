@@ -44,6 +44,8 @@ def test_json_has_every_model_with_its_evidence_and_a_forecast(records):
             model[key] for key in ("nrmse", "loo_nrmse", "log_evidence", "free_energy", "settling_level")
         ]
         assert all(isinstance(number, float) for number in numbers + model["settling_interval"])
+    assert [each["day"] for each in fitted["band"]] == fitted["days"]
+    assert all(0 < each["low"] < each["high"] for each in fitted["band"])
     assert [each["day"] for each in fitted["forecast"]] == [61, 62, 63]
     assert all(each["low"] < each["median"] < each["high"] for each in fitted["forecast"])
     assert (short["status"], short["models"], short["forecast"]) == ("too_few_samples", {}, [])
@@ -99,7 +101,10 @@ def test_progress_goes_to_standard_error(capsys):
 
 
 def test_fitting_loads_no_dashboard(file):
-    script = "import sys; from components.cli.main import main; main(); print(*sys.modules, file=sys.stderr)"
+    script = (
+        "import sys; from dsafit.components.cli.main import main; "
+        "main(); print(*sys.modules, file=sys.stderr)"
+    )
     command = [sys.executable, "-c", script, "fit", file, "--quick"]
     done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, check=True)
     assert not {b"streamlit", b"plotly", b"matplotlib"} & set(done.stderr.split())

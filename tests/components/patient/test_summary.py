@@ -43,7 +43,7 @@ def test_a_fall_of_less_than_half_is_not_called_staying_up():
 def test_the_antibody_of_most_concern_leads():
     rows = "A2,1,2000 A2,10,18000 A2,26,900 DQ7,1,1500 DQ7,10,1600 DQ7,26,4000 B8,1,300 B8,10,200 B8,26,250"
     assert words(record_of(rows)) == (
-        "DQ7 is rising: from 1,600 MFI on day 10 to 4,000 on day 26. "
+        "DQ7 is rising: from 1,500 MFI on day 1 to 4,000 on day 26. "
         "A2 has fallen below the cut-off; B8 is below the cut-off."
     )
 

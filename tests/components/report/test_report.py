@@ -32,10 +32,18 @@ def test_the_report_holds_everything_of_one_patient_and_nothing_of_another(repor
     status, text = report("--patient", "Okafor-7731", "--horizon", "14")
     assert status == 0 and "Brandvold" not in text
     for wanted in (
-        "DQ7 is rising: from 2,300 MFI on day 12 to 6,400 on day 28.",
+        "DQ7 is rising: from 2,100 MFI on day 1 to 6,400 on day 28.",
         "Biopsy by Dr Lindqvist on 23/11/2023",
         "Lot changed from LX-0042 to LX-0057",
-        *("Timeline", "Fit of A2", "95% band", "NRMSE", "Can I trust", "Forecast of A2", "too few samples"),
+        *(
+            "Timeline",
+            "Fit of A2",
+            "95% band",
+            "NRMSE",
+            "Can I trust",
+            "Forecast of A2",
+            "The samples have only risen",
+        ),
         *("Samples left out: none", "cut-off of 1,000 MFI", f"dsafit {version()}", "not a medical device"),
     ):
         assert wanted in text
@@ -101,12 +109,12 @@ def test_a_letter_that_no_font_has_is_spelt_out_and_explained(report, monkeypatc
 def test_the_users_choices_are_reported_and_demo_data_is_marked():
     key, demo = ("DEMO-27", "B44"), data.demo_cohort()
     day, value = demo.rows(*key).iloc[8][["day", "mfi"]]
-    settings = models.Settings(last_day=70, left_out=frozenset({(day, value)}))
+    settings = models.Settings(last_day=70, left_out=frozenset({f"day {day:g}"}))
     record = patient_record(demo, key[0], {key: settings}, Levels())
     outlooks = {"B44": models.outlook_of(record.antibodies[0].series, settings, quick=True)}
     text = pdf_text(report_pdf(Chapter(record, outlooks, {"B44": (ZoomBox(20, 30, 2221, 2229),)})))
     assert f"Samples left out: {value:,.0f} MFI on day {day:.0f}." in text
-    assert "to 70 (set by hand)" in text and "2,226" in text and "Synthetic data" in text
+    assert "to 70, with" in text and "set by hand" in text and "2,226" in text and "Synthetic data" in text
 
 
 def test_long_text_stays_inside_the_margins():

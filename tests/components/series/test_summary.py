@@ -12,7 +12,8 @@ from dsafit.components.series.comparison import comparison_table, reason
 from dsafit.components.series.forecast import forecast_figures, hindsight
 from dsafit.components.series.summary import headline, key_figures
 from dsafit.components.series.verdicts import DOUBTS, VERDICTS
-from dsafit.models import Doubt, Recommendation, Series, Verdict, analyse
+from dsafit.data import Event
+from dsafit.models import Doubt, Model, Recommendation, Series, Settings, Verdict, analyse
 
 DAYS = np.array([10, 11, 12, 13, 14, 16, 18, 20, 23, 26, 30, 35, 42, 50, 60, 75, 90.0])
 FALL = 900 + 8000 * np.exp(-(DAYS - 10) / 6)
@@ -32,21 +33,23 @@ COURSES = {
 @cache
 def analysis_of(course):
     values = COURSES[course].round()
-    return analyse(Series.of(DAYS[: values.size], values))
+    return analyse(
+        Series.of(DAYS[: values.size], values), Settings(start="first" if course == "rise" else "peak")
+    )
 
 
 @pytest.mark.parametrize(
     ("course", "sentence"),
     [
         ("fall", r"A2 fell from 9,023 MFI on day 10 and is settling near 9\d0 \(8\d0 to 9\d0\)\."),
-        ("early", r"A2 fell from 9,023 MFI on day 10 to 5,189 on day 14\. The samples do not show where .*"),
+        ("early", r"A2 fell from 9,023 MFI on day 10 to 5,189 on day 14\. Where it will level off .*"),
         (
             "three",
-            r"A2 has too few samples to fit: 3 days in the window\. The latest is 6,632 MFI on day 12\.",
+            r"A2 fell from 8,900 MFI on day 10 to 6,632 on day 12\.",
         ),
         ("scatter", r"A2 went from .* on day 90, which noise could explain\."),
-        ("constant", r"A2 stayed at 1,500 MFI from day 10 to day 90\."),
-        ("rise", r"A2 shows no clear fall: it went from 1,419 MFI on day 10 to 8,\d+ on day 90\."),
+        ("constant", r"A2 was 1,500 MFI on day 10, and still is on day 90\."),
+        ("rise", r"A2 is rising: from 1,419 MFI on day 10 to 8,\d+ on day 90\."),
         (
             "rebound",
             r"A2 fell from 9,023 MFI on day 10 to 9\d+ on day 42 and is rising again: 6,\d+ on day 90\.",
@@ -57,16 +60,30 @@ def test_headline(course, sentence):
     assert re.fullmatch(sentence, headline("A2", analysis_of(course)))
 
 
-def test_nothing_says_settling_of_a_series_that_rises_again():
-    analysis = analysis_of("rebound")
+@pytest.mark.parametrize(("course", "why"), [("rebound", "rose again"), ("rise", "only risen")])
+def test_no_model_gives_a_level_for_a_series_that_rises(course, why):
+    analysis = analysis_of(course)
     for model in analysis.assessments:
-        figures = [f"{each.label} {each.value} {each.detail}" for each in key_figures(analysis, model)]
-        findings = [check.finding for check in checks(analysis, model)]
-        assert "settling" not in " ".join([*figures, *findings]).lower()
+        figure, row = key_figures(analysis, model)[2], equation.quantity_table(analysis, model)[0]
+        assert figure.value == "Not determined" and why in figure.detail
+        assert row["Estimate (95% interval)"] == f"not determined: {figure.detail}"
+
+
+def test_treatments_inside_the_window_fail_a_check_that_names_them():
+    events = [Event(day, "plasma exchange", "PEX") for day in (-1, 11, 13, 15, 17, 19)]
+    analysis = analyse(Series.of(DAYS, COURSES["fall"], treatments=[each.day for each in events]))
+    (failed,) = (check for check in checks(analysis, Model.M1, events) if not check.passed)
+    assert "(plasma exchange ×5, days 11 to 19)" in failed.finding
+
+
+def test_the_nrmse_says_how_limits_count():
+    limited = analyse(Series.of(DAYS, FALL.clip(1000), np.where(FALL < 1000, "below", "")))
+    assert "a limit counts only if" in key_figures(limited, Model.M1)[0].detail
+    assert "limit" not in key_figures(analysis_of("fall"), Model.M1)[0].detail
 
 
 def test_an_undetermined_quantity_gives_its_reason_and_no_number():
-    level = key_figures(analysis_of("early"), "M1")[2]
+    level = key_figures(analysis_of("early"), Model.M1)[2]
     assert (level.value, level.detail) == ("Not determined", "still moving at the last sample")
 
 
@@ -80,7 +97,7 @@ def test_an_undetermined_quantity_gives_its_reason_and_no_number():
     ],
 )
 def test_checks_fail_for_the_right_reason_and_give_a_remedy(course, failed):
-    found = [check for check in checks(analysis_of(course), "M1") if not check.passed]
+    found = [check for check in checks(analysis_of(course), Model.M1) if not check.passed]
     assert {check.question for check in found} >= failed
     assert bool(found) == bool(failed)
     assert all(check.remedy for check in found)
@@ -93,10 +110,19 @@ def test_every_verdict_and_doubt_has_words():
 @pytest.mark.parametrize(
     ("recommendation", "ending"),
     [
-        (Recommendation("M1", "M2", ("M2", "M3"), None), "the samples cannot tell it from M2 or M3."),
-        (Recommendation("M3", "M3", (), 243.0), "favour it by 240 to 1 over any simpler model."),
-        (Recommendation("M2", "M3", ("M3",), 1e9), "over any simpler model, but cannot tell it from M3."),
-        (Recommendation("M2", "M3", ("M1", "M3"), 1.4), "the simplest that comes close to the best, M3."),
+        (
+            Recommendation(Model.M1, Model.M2, ("M2", Model.M3), None),
+            "the samples cannot tell it from M2 or M3.",
+        ),
+        (Recommendation(Model.M3, Model.M3, (), 243.0), "favour it by 240 to 1 over any simpler model."),
+        (
+            Recommendation(Model.M2, Model.M3, ("M3",), 1e9),
+            "over any simpler model, but cannot tell it from M3.",
+        ),
+        (
+            Recommendation(Model.M2, Model.M3, ("M1", Model.M3), 1.4),
+            "the simplest that comes close to the best, M3.",
+        ),
     ],
 )
 def test_reason(recommendation, ending):
@@ -105,7 +131,7 @@ def test_reason(recommendation, ending):
 
 def test_the_table_has_six_models_and_marks_the_smoothed_ones():
     rows = comparison_table(analysis_of("fall"))
-    assert [row["Model"] for row in rows] == ["M1", "M2", "M3", "M1S", "M2S", "M3S"]
+    assert [row["Model"] for row in rows] == ["M1", Model.M2, Model.M3, "M1S", "M2S", "M3S"]
     assert ["smoothed" in row["NRMSE"] for row in rows] == [False] * 3 + [True] * 3
 
 
@@ -114,7 +140,7 @@ def test_the_equation_has_each_theta_in_its_place():
         r"\frac{d^2x}{dt^2} + 2\times 10^{-7}\,\frac{dx}{dt} + 0.1\,x - 90 = 0"
     )
     assert equation.latex([-3.0, 0.5], system_noise=True) == r"\frac{dx}{dt} + 0.5\,x + 3 = \eta(t)"
-    units = [row["Unit"] for row in equation.parameter_table(analysis_of("fall"), "M2")[:3]]
+    units = [row["Unit"] for row in equation.coefficient_table(analysis_of("fall"), Model.M2)[:3]]
     assert units == ["MFI per day²", "per day²", "per day"]
 
 

@@ -4,7 +4,7 @@ from dsafit import data
 from dsafit.components.plotting.plot import ZoomBox
 from dsafit.components.workspace import Workspace
 from dsafit.components.workspace.anonymous import anonymous
-from dsafit.components.workspace.saved_file import reopen, save
+from dsafit.components.workspace.saved_file import reopen_in, save
 from tests.support.clinic import FILES, identifiers_in
 
 OWN = ("Okafor-7731", "A2")
@@ -15,7 +15,8 @@ def workspace():
     workspace = Workspace()
     workspace.load([data.Source(*file) for file in FILES.items()], data.ReadOptions())
     workspace.change_view(series=OWN)
-    workspace.change_settings(OWN, noise="constant")
+    workspace.change_settings(OWN, noise="constant", left_out=frozenset({"day 17", "2023-01-01"}))
+    workspace.change_view(typical=(OWN,))
     return workspace
 
 
@@ -45,7 +46,7 @@ def test_choices_follow_the_series_there_and_back(workspace):
     alias = workspace.view.series
     assert workspace.settings(alias).noise == "constant" and not workspace.unsaved
     workspace.set_boxes(alias, [ZoomBox(1, 2, 3, 4)])
-    assert workspace.unsaved
+    assert workspace.unsaved and workspace.settings(alias).left_out == {"day 17"}
     workspace.hide_identifiers(False)
     assert workspace.view.series == OWN and workspace.work.boxes == {OWN: (ZoomBox(1, 2, 3, 4),)}
 
@@ -57,7 +58,7 @@ def test_the_copy_saved_while_hidden_names_nobody_and_opens_as_shown(workspace, 
     workspace.hide_identifiers(True)
     content = save(*anonymous(workspace.work, workspace.view, workspace.dataset))
     other = Workspace()
-    other.open(*reopen(content))
+    reopen_in(other, content)
     assert identifiers_in(repr((other.work, other.view)) + other.sources[0].content.decode()) == []
     assert other.dataset.synthetic == demo and other.view == workspace.view
     assert other.work.settings == workspace.work.settings
@@ -74,3 +75,17 @@ def test_a_unit_of_the_users_own_is_hidden_and_survives_the_copy():
     workspace.hide_identifiers(True)
     workspace.open(*anonymous(workspace.work, workspace.view, workspace.dataset))
     assert (workspace.dataset.unit, workspace.dataset.samples["mfi"].tolist()) == ("units", [1.125, 2.375])
+
+
+def test_a_sample_known_by_its_date_stays_left_out_and_its_date_is_hidden():
+    workspace, rows = Workspace(), b"patient,date,mfi\nP,2023-11-20,900\nP,2023-11-27,700\nP,2023-11-27,neg\n"
+    options = data.ReadOptions(typed_patients=(("P", "2023-11-14", "", ""),))
+    workspace.load([data.Source("a.csv", rows)], options)
+    workspace.change_settings(("P", "DSA"), left_out=frozenset({"2023-11-27 #2"}))
+    workspace.hide_identifiers(True)
+    workspace.set_cutoff(500.0)
+    assert identifiers_in(everything(workspace.dataset) + repr(workspace.work.settings)) == []
+    assert workspace.analysis(workspace.view.series).samples.values.tolist() == [900, 700]
+    workspace.hide_identifiers(False)
+    assert workspace.settings(("P", "DSA")).left_out == {"2023-11-27 #2"}
+    assert workspace.series(("P", "DSA")).values.tolist() == [900, 500, 700]

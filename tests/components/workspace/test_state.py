@@ -47,7 +47,7 @@ def test_results_outlive_a_corrected_file_but_not_clearing(workspace):
 
 def test_an_analysis_is_made_once_for_each_set_of_samples_and_settings(workspace):
     first = workspace.analysis(KEY)
-    workspace.change_settings(KEY, left_out=frozenset({(4.0, 1500.0)}))
+    workspace.change_settings(KEY, left_out=frozenset({"day 4"}))
     assert len(workspace.analysis(KEY).samples) == 4
     workspace.change_settings(KEY, left_out=frozenset())
     assert workspace.analysis(KEY) is first

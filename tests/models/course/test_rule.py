@@ -4,13 +4,7 @@ from hypothesis import strategies as st
 
 from dsafit.models import ABOVE, BELOW, Course, Direction, Reading, Series, history
 from dsafit.models.readings import change
-
-
-def series(text):
-    """'1:<500 10:9000' is a limit on day 1 and a value on day 10."""
-    days, cells = zip(*(pair.split(":") for pair in text.split()), strict=True)
-    limits = [{"<": "below", ">": "above"}.get(cell[0], "") for cell in cells]
-    return Series.of(list(map(float, days)), [float(cell.lstrip("<>")) for cell in cells], limits)
+from tests.support.series import series
 
 
 @pytest.mark.parametrize(
@@ -19,6 +13,9 @@ def series(text):
         ("1:400 10:700 26:500 34:900", Course.NO_RESPONSE, False),
         ("-5:6000 1:<500 10:<500 26:<500", Course.NO_RESPONSE, False),
         ("1:<2000 10:<2000 26:<2000", Course.NO_RESPONSE, False),
+        ("0:3000 4:300 13:800 40:700", Course.FAST_MODULATION, False),  # positive only before the dip
+        ("0:1500 30:1850 60:2280 90:2800 120:3450", Course.RISE_TO_SUSTAINED, True),
+        ("0:4000 10:10000 20:3000 60:800 90:4000 365:4000 730:4000", Course.FAST_MODULATION, False),
         ("1:900 10:1050 26:950", Course.NO_RESPONSE, False),
         ("1:2000 10:8000 26:1500 34:900", Course.FAST_MODULATION, False),
         ("1:2000 10:8000 26:1500", Course.FAST_MODULATION, False),
@@ -71,7 +68,7 @@ def test_a_change_claims_only_what_noise_and_limits_allow(earlier, later, direct
 
 
 def test_replicates_are_averaged_and_samples_left_out_do_not_count():
-    found = history(series("1:2000 10:7000 10:9000 26:2000 34:19000"), 1000, frozenset({(34.0, 19000.0)}))
+    found = history(series("1:2000 10:7000 10:9000 26:2000 34:19000"), 1000, {"34:19000"})
     assert found.peak == Reading(10, 8000)
     assert found.latest == Reading(26, 2000)
     assert found.since_peak.share == -0.75

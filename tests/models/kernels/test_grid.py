@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.ndimage import generate_binary_structure, minimum_filter
+from scipy.optimize import lsq_linear
 
 from dsafit.models.kernels.grid import lowest_minima, score_further_roots
 
@@ -21,11 +22,20 @@ def test_a_flat_grid_has_one_minimum():
     assert lowest_minima(np.zeros(12), np.array([3, 4]), 5, 2).tolist() == [[0], [0]]
 
 
-def test_a_further_decay_scores_as_a_new_least_squares_fit_would():
+@pytest.mark.parametrize("lowest", [-np.inf, 0.0])
+@pytest.mark.parametrize("offset", [-1, -0.5, 1])
+def test_a_further_decay_scores_as_a_new_least_squares_fit_would(lowest, offset):
     rng = np.random.default_rng(1)
-    basis, values, decays = np.linalg.qr(rng.random((10, 2)))[0] * [2, 3], rng.random(10), rng.random((4, 10))
-    residual = values - basis @ np.linalg.lstsq(basis, values)[0]
-    columns = np.vstack([basis.T, residual])[:, :, None].copy()
-    expected = [np.linalg.lstsq(np.column_stack([basis, decay]), values)[1][0] for decay in decays]
-    scores = score_further_roots(columns, decays @ columns, np.sum(decays**2, axis=1))
-    assert scores[0] == pytest.approx([residual @ residual, *expected])
+    basis = np.column_stack([rng.random(10), np.ones(10)])
+    values, decays = rng.random(10) + offset, rng.random((4, 10))
+    orthogonal, triangle = np.linalg.qr(basis)
+    solution = np.linalg.lstsq(basis, values)[0]
+    columns = np.vstack([(orthogonal * triangle.diagonal()).T, values - basis @ solution])[:, :, None].copy()
+
+    def squares(*further):
+        design = np.column_stack([*further, basis])
+        low = [-np.inf] * (design.shape[1] - 1) + [lowest]
+        return 2 * lsq_linear(design, values, (low, np.inf), method="bvls").cost
+
+    scores = score_further_roots(columns, solution[-1:], lowest, decays @ columns, np.sum(decays**2, axis=1))
+    assert scores[0] == pytest.approx([squares(), *map(squares, decays)])

@@ -66,6 +66,23 @@ def test_no_brute_force_search_does_better(family, seed):
         assert fit(case.days, case.values, order).nrmse <= 1.005 * oracle
 
 
+CLEARS = np.interp(DAYS, [0, 3, 7, 14, 21, 30, 45, 90], [9500, 9000, 7400, 5000, 2700, 900, 130, 50])
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_the_level_is_held_at_zero_and_the_fit_is_still_the_best(order):
+    result = fit(DAYS, CLEARS, order)
+    assert result.settling_level >= 0
+    assert result.nrmse == pytest.approx(brute_force(result.samples, order, points=4000, starts=8), rel=0.005)
+    assert result.predict(DAYS) == pytest.approx(result.fitted)
+
+
+@pytest.mark.parametrize("noise", ["constant", "proportional"])
+def test_a_negative_sample_frees_the_level(noise):
+    assert fit(DAYS[:12], CLEARS[:12], 1, noise=noise).settling_level == 0
+    assert fit(DAYS[:12], CLEARS[:12] - 5000, 1, noise=noise).settling_level < -5000
+
+
 @given(st.integers(0, 999), st.integers(1, 3), st.floats(-12, 12), st.floats(-4, 4), st.floats(-100, 100))
 def test_units_origin_and_row_order_do_not_matter(seed, order, value_power, time_power, shift):
     case, rows = simulate("held-out", 3, seed), np.random.default_rng(seed)

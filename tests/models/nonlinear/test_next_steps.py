@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from dsafit.models import Series, Settings, analyse, fit
+from dsafit.models import Model, Series, Settings, analyse, fit
 from dsafit.models.nonlinear import fit_nonlinear, next_steps
 
 DAYS = 12 + np.concatenate([np.arange(30.0), np.arange(30, 72, 2)])
 LEVEL, PEAK = 2500.0, 9000.0
 TRUTHS = {  # damping and stiffness, as polynomials in x − LEVEL
-    "NM1": ((0.06, 1e-5, 4e-8), (0.16, 0, 0)),
-    "NM2": ((0.14, 0, 0), (0.05, 1e-5, 1.2e-8)),
+    Model.NM1: ((0.06, 1e-5, 4e-8), (0.16, 0, 0)),
+    Model.NM2: ((0.14, 0, 0), (0.05, 1e-5, 1.2e-8)),
 }
 
 
@@ -47,7 +47,7 @@ def test_exact_data_give_back_the_equation(form):
     assert found.predict(between[::-1]) == pytest.approx(nonlinear_curve(form, between)[::-1], abs=1)
 
 
-@pytest.mark.parametrize(("form", "noise"), [("NM1", "constant"), ("NM2", "proportional")])
+@pytest.mark.parametrize(("form", "noise"), [(Model.NM1, "constant"), (Model.NM2, "proportional")])
 def test_a_nonlinear_model_is_preferred_on_its_own_noisy_data(form, noise):
     steps = steps_for(nonlinear_curve(form), noise)
     assert steps.preferred == form
@@ -69,14 +69,14 @@ def test_extra_parameters_lower_the_error_but_do_not_win():
 
 
 def test_units_do_not_matter():
-    values = nonlinear_curve("NM2") + 60 * np.random.default_rng(2).standard_normal(DAYS.size)
-    plain = fit_nonlinear(Series.of(DAYS, values), "NM2")
-    scaled = fit_nonlinear(Series.of(24 * DAYS + 5, values / 1e6), "NM2")
+    values = nonlinear_curve(Model.NM2) + 60 * np.random.default_rng(2).standard_normal(DAYS.size)
+    plain = fit_nonlinear(Series.of(DAYS, values), Model.NM2)
+    scaled = fit_nonlinear(Series.of(24 * DAYS + 5, values / 1e6), Model.NM2)
     assert scaled.fitted * 1e6 == pytest.approx(plain.fitted, rel=1e-4)
 
 
 @pytest.mark.parametrize(
-    ("count", "fitted"), [(3, []), (9, []), (10, ["NM1", "NM2"]), (12, ["NM1", "NM2", "M4"])]
+    ("count", "fitted"), [(3, []), (9, []), (10, [Model.NM1, Model.NM2]), (12, [Model.NM1, Model.NM2, "M4"])]
 )
 def test_only_models_that_the_samples_can_pay_for_are_tried(count, fitted):
     analysis = analyse(Series.of(DAYS[:count], two_waves()[:count]), Settings("first"), quick=True)
