@@ -12,10 +12,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.runtime import Runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.state import SessionState
 
+from dsafit.components.server import patches
 from dsafit.components.server.log import report_error
 from dsafit.components.workers import ONE_THREAD
 
@@ -51,34 +49,23 @@ class WaitForImports:
         await self.app(scope, receive, send)
 
 
-async def free_what_users_left(runtime: Runtime) -> NoReturn:
+async def free_what_users_left() -> NoReturn:
     """Left alone, Streamlit keeps an expired session and its downloads until other users come and go."""
-    downloads = runtime.media_file_mgr
-    sweep_downloads = downloads.remove_orphaned_files
     # A download made on a click lasts two sweeps. If every user's every click swept, as Streamlit has it,
     # the file could be gone before the browser asked for it.
-    downloads.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
-    known: dict[str, AppSession] = {}
+    sweep_downloads = patches.take_over_download_sweep()
+    known = patches.unexpired_sessions()
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        runtime._session_mgr._session_storage._cache.expire()  # type: ignore[attr-defined]
-        present = {info.session.id: info.session for info in runtime._session_mgr.list_sessions()}
+        present = patches.unexpired_sessions()
         departed = known.keys() - present.keys()
         for session_id in departed:
-            _empty(known[session_id])
+            patches.empty_session(known[session_id])
         known = present
         sweep_downloads()
         if departed or not present:  # a full collection holds up everybody
             gc.collect()
         _return_free_memory()
-
-
-def _empty(session: AppSession) -> None:
-    """Dropping it is not enough: a variable in Streamlit's main loop holds the session last served."""
-    session.shutdown()
-    session._session_state = SessionState()  # `clear` would keep the widgets' callbacks, and what they hold
-    session._fragment_storage.clear()
-    session._client_state.Clear()
 
 
 def _return_free_memory() -> None:

@@ -36,7 +36,6 @@ def start_log(*, debug: bool) -> None:
     log.propagate = False
     for chatty in ("uvicorn.error", "uvicorn.access"):  # by filter, since Streamlit resets their levels
         logging.getLogger(chatty).addFilter(lambda record: record.levelno >= logging.WARNING)
-    logging.getLogger("streamlit.error_util").disabled = True  # it would repeat `report_error`
     if not debug:
         logging.setLogRecordFactory(DatalessRecord)
         threading.excepthook = lambda crash: log.error("thread failed", exc_info=crash.exc_value)

@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from urllib.parse import unquote
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from dsafit.components.server import patches
 from dsafit.components.server.guard import LOGIN_END_HEADER
 from dsafit.components.server.log import hide_text_of_warnings
 from dsafit.components.server.sign_in.login import SIGN_OUT_PATH
@@ -24,7 +24,7 @@ _pool: WorkerPool | None = None
 
 def current_user() -> str | None:
     """The name of the signed-in user; None when there is no sign-in."""
-    if get_script_run_ctx(suppress_warning=True) is None:
+    if not patches.is_page_thread():
         return requesting_user.get()
     name = st.user.get("name")
     return unquote(name) if isinstance(name, str) else None

@@ -1,7 +1,6 @@
 """Joins the server's parts to `st.App`, so that every way of starting the dashboard is equally safe."""
 
 import asyncio
-import socket
 import sys
 import threading
 import webbrowser
@@ -10,12 +9,10 @@ from contextlib import asynccontextmanager, closing
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from streamlit.runtime import Runtime
-from streamlit.web.server.server_util import get_url
 
-from dsafit.components.server.downloads import adjust_downloads
+from dsafit.components.server import patches
+from dsafit.components.server.downloads import download_name
 from dsafit.components.server.guard import Guard
 from dsafit.components.server.housekeeping import WaitForImports, free_what_users_left, preload
 from dsafit.components.server.log import apology, start_log
@@ -25,10 +22,11 @@ from dsafit.components.server.users import current_user, open_pool
 
 
 def server_options() -> dict[str, Any]:
-    """The keyword arguments of `st.App`. Exits with the remedy when the settings are unsafe."""
+    """The keyword arguments of `st.App`. Exits with the remedy if the settings or libraries are unsafe."""
     try:
         settings = read_settings(st.get_option("server.address"))
-    except ValueError as error:
+        patches.check_targets()
+    except (ValueError, patches.MovedInternals) as error:
         print(f"dsafit: {error}", file=sys.stderr)
         raise SystemExit(2) from None
     sign_in, imported = settings.sign_in, threading.Event()
@@ -36,10 +34,10 @@ def server_options() -> dict[str, Any]:
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         start_log(debug=settings.debug)
-        _adjust_streamlit()
+        _apply_patches()
         threading.Thread(target=preload, args=(imported,), daemon=True).start()
-        sweeper = asyncio.create_task(free_what_users_left(Runtime.instance()))
-        _announce(sign_in.url if sign_in else get_url("localhost"))
+        sweeper = asyncio.create_task(free_what_users_left())
+        _announce(sign_in.url if sign_in else patches.local_url())
         with closing(open_pool(settings.workers)):
             yield
         sweeper.cancel()
@@ -52,16 +50,13 @@ def server_options() -> dict[str, Any]:
     return {"middleware": middleware, "lifespan": lifespan, "on_script_error": _show_error}
 
 
-def _adjust_streamlit() -> None:
-    MultiPartParser.spool_max_size = sys.maxsize  # or uploads over 1 MB pass through the disk
-    asyncio.base_events._set_nodelay = _send_without_delay  # type: ignore[attr-defined]
-    adjust_downloads()
-
-
-def _send_without_delay(link: socket.socket) -> None:
-    """asyncio does this unless a socket names no protocol, as Streamlit's does: 40 ms on every click."""
-    if link.family in (socket.AF_INET, socket.AF_INET6):
-        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def _apply_patches() -> None:
+    patches.keep_uploads_in_memory()
+    patches.send_without_delay()
+    patches.stop_logging_page_errors()  # `_show_error` logs them
+    patches.name_downloads_by(download_name)
+    patches.explain_failed_downloads_by(lambda error: apology(error, current_user()))
+    patches.unexpired_sessions()  # if they cannot be reached, fail now and not unseen in the sweeper
 
 
 def _announce(url: str) -> None:

@@ -9,8 +9,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from dsafit.components.server import patches
 from dsafit.components.server.downloads import belongs_to_another
 from dsafit.components.server.guard import HEALTH_PATH, LOGIN_END_HEADER, USER_HEADER, refuse
 from dsafit.components.server.log import log
@@ -91,9 +91,4 @@ class Gate:
 
 def _order_to_leave() -> bytes:
     """A script, since a plain redirect would stop at the question about unsaved work, patient in view."""
-    message = ForwardMsg()
-    message.metadata.delta_path[:] = [0, 0]
-    script = message.delta.new_element.html
-    script.body = f'<script>window.onbeforeunload = null; location.replace("{SIGNED_OUT_PATH}")</script>'
-    script.unsafe_allow_javascript = True
-    return bytes(message.SerializeToString())
+    return patches.message_that_runs(f'window.onbeforeunload = null; location.replace("{SIGNED_OUT_PATH}")')
