@@ -1,9 +1,12 @@
 """What the project declares about itself is so."""
 
+import ast
 import re
 import shutil
 import subprocess
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
@@ -30,6 +33,32 @@ def test_package_data_is_listed_by_name():
     for package, names in SETUPTOOLS["package-data"].items():
         for name in names:
             assert ROOT.joinpath(*package.split(".")[1:], name).is_file()
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_every_library_that_the_product_imports_is_a_requirement():
+    modules = [path for layer in ("components", "data", "models") for path in (ROOT / layer).rglob("*.py")]
+    imported = {name for path in [ROOT / "app.py", *modules] for name in imported_by(path)}
+    libraries = imported - sys.stdlib_module_names - {"dsafit"}
+    declared = {canonicalize_name(needed.name) for needed in requirements_in("requirements.txt")}
+    providers = packages_distributions()
+    undeclared = {
+        name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))
+    }
+    assert {"streamlit", "python_calamine"} <= libraries
+    assert not undeclared
+
+
+@pytest.mark.parametrize("needed", requirements_in("requirements.txt"), ids=lambda needed: needed.name)
+def test_every_requirement_has_a_lower_and_an_upper_bound(needed):
+    assert {">=", "<"} <= {bound.operator for bound in needed.specifier}
 
 
 def test_servers_get_a_pinned_version_of_every_requirement():
