@@ -113,6 +113,19 @@ def test_two_rows_are_one_bead_even_among_equal_values(step):
     ]
 
 
+@pytest.mark.parametrize(("second", "value"), [("DPB1*04:01", 5), ("DQB1*05:01", 6), ("DQA1*02:01", 5)])
+def test_chains_of_another_locus_value_or_kind_are_not_paired(second, value):
+    dataset = read(f"Sample ID,Allele,Raw Value\nS1,DQA1*01:01,5\nS1,{second},{value}\n", DRAWS)
+    assert set(dataset.antibodies["P"]) == {"DQA1*01:01", second}
+
+
+def test_each_export_has_its_own_order_of_chains():
+    heading = "Sample ID,Allele,Raw Value\n"
+    alpha_first, beta_first = "S1,DPA1*01:03,5\nS1,DPB1*04:01,5\n", "S2,DPB1*04:01,6\nS2,DPA1*01:03,6\n"
+    dataset = read(heading + alpha_first, heading + beta_first, DRAWS)
+    assert rows(dataset, "antibody mfi") == [("DPA1*01:03/DPB1*04:01", 5), ("DPA1*01:03/DPB1*04:01", 6)]
+
+
 def test_an_export_of_one_sample_is_named_by_its_file():
     export = (
         'BeadID,SpecAbbr,Specificity,NormalValue,RawData,CountValue\n1,,,0,61,9\n3,A2,"A*02:01,-",800,900,9\n'
