@@ -7,6 +7,10 @@ from dataclasses import dataclass
 class InputError(ValueError):
     """The input cannot be read. The message names the cause and is fit to show to the user."""
 
+    def __init__(self, message: str, file: str = "") -> None:
+        super().__init__(message)
+        self.file = file  # empty when no one file is to blame
+
     def __reduce__(self) -> tuple[object, ...]:
         """So that it can leave a worker process: pickle would call a subclass with the message alone."""
         return type(self).__new__, (type(self), *self.args), vars(self)
@@ -22,10 +26,9 @@ class Question(InputError):
     def __init__(
         self, message: str, option: str = "", choices: Mapping[str, str] | None = None, file: str = ""
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, file)
         self.option = option
         self.choices = dict(choices or {})  # the option's value: what it would mean here
-        self.file = file
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,13 @@ class Cell:
 
 
 class UnreadableCells(Question):
+    """`first_sentence` gives the problem of the first cell. The message goes on to list the others."""
+
     def __init__(self, problem: str, cells: Sequence[Cell]) -> None:
         lines = [f"{cell.place}: {quoted(cell.text) if cell.text else 'an empty cell'}" for cell in cells]
         others = "".join(f"\nLikewise {line}" for line in lines[1:])
-        super().__init__(f"{lines[0]} {problem}.{others}", "edits", file=cells[0].file)
+        self.first_sentence = f"{lines[0]} {problem}."
+        super().__init__(self.first_sentence + others, "edits", file=cells[0].file)
         self.cells = tuple(cells)
 
 
@@ -83,8 +89,9 @@ class MissingFacts(Question):
         option: str,
         keys: Sequence[tuple[str, ...]],
         choices: Mapping[str, str] | None = None,
+        file: str = "",
     ) -> None:
-        super().__init__(message, option, choices)
+        super().__init__(message, option, choices, file)
         self.keys = tuple(keys)
 
 

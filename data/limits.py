@@ -1,6 +1,6 @@
 """The most that one reading takes. Each is far above a large centre's needs."""
 
-from .errors import InputError
+from .errors import InputError, table_name
 
 LIMITS = {
     "bytes": 200_000_000,
@@ -15,9 +15,14 @@ LIMITS = {
 }
 
 
-def check_limit(what: str, count: int, where: str) -> None:
+def check_limit(
+    what: str, count: int, file: str = "", sheet: str = "", *, subject: str = "The files"
+) -> None:
+    """The message names the file and sheet or, when no one file is too large, the `subject`."""
     if count > LIMITS[what]:
+        where = table_name(file, sheet) or subject
         raise InputError(
             f"{where}: too large. The limit is {LIMITS[what]:,} {what}, and here are at least {count:,}. "
-            "Read the data in smaller parts."
+            "Read the data in smaller parts.",
+            file,
         )

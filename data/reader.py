@@ -30,7 +30,7 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
     """Read the files together, or raise `InputError`."""
     if not sources:
         raise InputError("There are no files to read.")
-    check_limit("bytes", sum(len(source.content) for source in sources), _names(sources))
+    check_limit("bytes", sum(len(source.content) for source in sources), _only_file(sources))
     files = list(_tables_by_file(sources, options))
     tables = [table for file in files for table in file]
     _check_mappings(tables, options)
@@ -48,8 +48,8 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
     return assemble(Records(tables, fields, first_typed), options)
 
 
-def _names(sources: Sequence[Source]) -> str:
-    return sources[0].name if len(sources) == 1 else "The files"
+def _only_file(sources: Sequence[Source]) -> str:
+    return sources[0].name if len(sources) == 1 else ""
 
 
 def _tables_by_file(sources: Sequence[Source], options: ReadOptions) -> Iterator[list[Table]]:
@@ -63,7 +63,7 @@ def _tables_by_file(sources: Sequence[Source], options: ReadOptions) -> Iterator
         sizes["cells"] += sum(grid.codes.size for grid in grids)
         sizes["tables"] += len(tables)
         for what, size in sizes.items():
-            check_limit(what, size, _names(sources))
+            check_limit(what, size, _only_file(sources))
         screen_file(tables, {sheet for file, sheet in options.skipped if file == source.name})
         yield tables
 

@@ -15,7 +15,7 @@ def grids_of(source: Source) -> list[Grid]:
     name, content = source.name, source.content
     check_limit("bytes", len(content), name)
     if content.startswith(b"%PDF"):
-        raise InputError(f"{name} is a PDF. Export the table as CSV or xlsx.")
+        raise InputError(f"{name} is a PDF. Export the table as CSV or xlsx.", name)
     # Each format's library is imported only when a file needs it.
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from .workbook import workbook_grids
@@ -30,10 +30,11 @@ def grids_of(source: Source) -> list[Grid]:
 
         grids = [text_grid(name, content)]
     if not (grids := [grid for grid in grids if grid.codes.any()]):
-        raise InputError(f"{name} is empty.")
+        raise InputError(f"{name} is empty.", name)
     if any("DataType:" in grid.values or {"Program", "xPONENT"} <= set(grid.row(0)) for grid in grids):
         raise InputError(
             f"{name} is a raw xPONENT file, which has bead numbers but no HLA specificities. "
-            "Analyse the run in HLA Fusion or MATCH IT! and use that program's CSV export, or HAML."
+            "Analyse the run in HLA Fusion or MATCH IT! and use that program's CSV export, or HAML.",
+            name,
         )
     return grids

@@ -51,7 +51,7 @@ class Grid:
         lengths = np.array(widths, dtype=np.intp)
         width = int(lengths.max(initial=0))
         for what, size in ("rows", len(lengths)), ("columns", width), ("cells", len(lengths) * width):
-            check_limit(what, size, table_name(file, sheet))
+            check_limit(what, size, file, sheet)
         recoded, values = pd.factorize(np.array([_trimmed(value) for value in known], dtype=object))
         codes = np.zeros((len(lengths), width), dtype=np.int32)
         codes[np.arange(width) < lengths[:, None]] = recoded.astype(np.int32)[np.asarray(written)]

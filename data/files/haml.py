@@ -43,7 +43,7 @@ def haml_grid(name: str, content: bytes) -> Grid:
     except InputError:
         raise
     except (ParseError, ValueError, LookupError, RecursionError) as error:  # ValueError: entities are refused
-        raise InputError(f"{name} is not well-formed XML without entities: {error}") from error
+        raise InputError(f"{name} is not well-formed XML without entities: {error}", name) from error
     notes = [
         f"An assay of sample {quoted(sample)} is marked as rejected: not read." for sample in sorted(rejected)
     ]
@@ -57,7 +57,7 @@ def _rows(name: str, content: bytes, rejected: set[str]) -> Iterator[list[Value]
         if event == "start":
             element.tag = element.tag.rpartition("}")[2].lower()
             if number == 0 and element.tag != "haml":
-                raise InputError(f"{name} is XML or HTML, but not HAML. Save it as xlsx or CSV.")
+                raise InputError(f"{name} is XML or HTML, but not HAML. Save it as xlsx or CSV.", name)
             held += 1
             check_limit("values", held, name)
         elif element.tag in _PATIENTS:

@@ -24,7 +24,9 @@ def text_grid(name: str, content: bytes) -> Grid:
     decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = str(decoded).removeprefix("\ufeff").rstrip("\x1a")
     if decoded is None or len(_BINARY.findall(text[:2000])) > len(text[:2000]) / 20:
-        raise InputError(f"{name} is neither a workbook nor readable text. Save it as xlsx or UTF-8 CSV.")
+        raise InputError(
+            f"{name} is neither a workbook nor readable text. Save it as xlsx or UTF-8 CSV.", name
+        )
     check_limit("rows", max(text.count("\n"), text.count("\r")), name)
     separator = _separator(text[:65_536])
     if separator == " ":  # aligned columns, whose headings may hold single spaces
@@ -63,7 +65,8 @@ def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
             yield row
     except csv.Error:
         raise InputError(
-            f'{name}, line {finished + 1}: a quotation mark (") is not closed, or a cell is far too long.'
+            f'{name}, line {finished + 1}: a quotation mark (") is not closed, or a cell is far too long.',
+            name,
         ) from None
 
 

@@ -39,7 +39,8 @@ def workbook_grids(name: str, content: bytes) -> list[Grid]:
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError, EOFError, pickle.UnpicklingError) as error:
         raise InputError(
             f"{name} cannot be opened as a workbook: it is damaged, of another kind, or too large for the "
-            "memory limit (a stray cell far from the table can do that). Save it again as xlsx or CSV."
+            "memory limit (a stray cell far from the table can do that). Save it again as xlsx or CSV.",
+            name,
         ) from error
 
 
@@ -55,4 +56,4 @@ def _grids(name: str, receive: Callable[[], tuple[Any, ...]]) -> Iterator[Grid]:
             grid.codes[top : bottom + 1, left : left + 1] = grid.codes[top : top + 1, left : left + 1]
         yield replace(grid, hidden=hidden)
     if message[0] == "password":
-        raise InputError(f"{name} is protected by a password. Save a copy without one.")
+        raise InputError(f"{name} is protected by a password. Save a copy without one.", name)

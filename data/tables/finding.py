@@ -36,7 +36,7 @@ def tables_in(grid: Grid, maps: Sequence[ColumnMap]) -> list[Table]:
         pieces[-1].append(np.arange(start, title))
         above = title + np.flatnonzero(grid.filled[title:top])
         if above.size or heads.headings != tables[-1].heads.headings:
-            check_limit("tables", len(tables) + 1, grid.name)
+            check_limit("tables", len(tables) + 1, grid.file, grid.sheet)
             tables.append(_table(grid, heads, above))
             pieces.append([])
             if "patient" not in tables[-1].title and re.search(r"(?i)^$|\bclass\b", tables[-1].caption):
@@ -108,7 +108,7 @@ def _later_headers(grid: Grid, first: Heads, maps: Sequence[ColumnMap]) -> Itera
         if row <= last or (row == last + 1 and grid.filled[row] < grid.filled[last]):  # a row of units
             continue
         if (key := grid.codes[row].tobytes()) not in seen or seen[key].height > 1:
-            check_limit("tables", len(seen), grid.name)
+            check_limit("tables", len(seen), grid.file, grid.sheet)
             seen[key] = heads_at(grid, row, maps)
         if _is_header(seen[key]):
             last = row + seen[key].height - 1

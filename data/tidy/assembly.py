@@ -26,11 +26,8 @@ _BLANKS: dict[str, str | float] = {
 
 
 def assemble(records: Records, options: ReadOptions) -> Dataset:
-    check_limit(
-        "values",
-        sum(int(np.isfinite(fields.get("mfi", np.nan)).sum()) for fields in records.fields),
-        "The files",
-    )
+    values = sum(int(np.isfinite(fields.get("mfi", np.nan)).sum()) for fields in records.fields)
+    check_limit("values", values)
     samples = records.frame(
         _BLANKS, lambda _, fields: np.isfinite(fields["mfi"]) if "mfi" in fields else None
     )
@@ -91,13 +88,16 @@ def _identified(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
 
 def _some(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     if samples.empty:
-        names = ", ".join(dict.fromkeys(table.grid.file for table in records.tables[: records.first_typed]))
+        files = list(dict.fromkeys(table.grid.file for table in records.tables[: records.first_typed]))
         reasons = {reason for table in records.tables for reason, rows in table.not_used if len(rows)} - {
             "title"
         }
         why = [f"Rows not used: {'; '.join(sorted(reasons))}."] if reasons else []
         raise NoSamples(
-            " ".join([f"There are no samples to read in {names}.", *why, *all_warnings(records)[:5]])
+            " ".join(
+                [f"There are no samples to read in {', '.join(files)}.", *why, *all_warnings(records)[:5]]
+            ),
+            files[0] if len(files) == 1 else "",
         )
     return samples
 
@@ -105,7 +105,8 @@ def _some(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
 def _require_patients(samples: pd.DataFrame, records: Records) -> None:
     if (nameless := samples[samples["patient"] == ""]).size:
         raise InputError(
-            f"{records.place(nameless.iloc[0])}: no patient is named, here or in a table of draw dates."
+            f"{records.place(nameless.iloc[0])}: no patient is named, here or in a table of draw dates.",
+            records.file_of(nameless.iloc[0]),
         )
 
 

@@ -101,9 +101,8 @@ def _values(table: Table, conventions: Conventions) -> Fields:
 
     def read(role: str) -> tuple[Array, Array]:
         block = table.grid.block(table.rows, table.columns(role))
-        check_limit(
-            "values", int(np.count_nonzero(block.map(lambda value: value != "", bool))), table.grid.name
-        )
+        filled = int(np.count_nonzero(block.map(lambda value: value != "", bool)))
+        check_limit("values", filled, table.grid.file, table.grid.sheet)
         table.has_negatives |= any(map(is_negative, block.values))
         return conventions.values(block, table.notes), block.map(limit_of)
 

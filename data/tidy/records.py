@@ -54,6 +54,12 @@ class Records:
     def place(self, record: "pd.Series[Any]") -> str:
         return f"{self.tables[record['table']].grid.name}, row {record['row'] + 1}"
 
+    def file_of(self, *records: "pd.Series[Any]") -> str:
+        """The file that holds all of these records. Empty if no one does, or if any was typed in."""
+        numbers = [int(record["table"]) for record in records]
+        files = {self.tables[number].grid.file if number < self.first_typed else "" for number in numbers}
+        return files.pop() if len(files) == 1 else ""
+
     def overruled(self, frame: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         """The frame without what the files say where something was typed in."""
         typed = frame["table"] >= self.first_typed

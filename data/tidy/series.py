@@ -104,10 +104,10 @@ def in_order(samples: pd.DataFrame) -> pd.DataFrame:
     series = pd.factorize(patient * (antibody.max() + 1) + antibody)[0]
     sizes = np.bincount(series)
     longest = samples.iloc[int(np.argmax(series == sizes.argmax()))]
-    check_limit("series", len(sizes), "The files")
+    check_limit("series", len(sizes))
     check_limit(
         "samples in one series",
         int(sizes.max()),
-        f"Patient {quoted(longest['patient'])}, {quoted(longest['antibody'])}",
+        subject=f"Patient {quoted(longest['patient'])}, {quoted(longest['antibody'])}",
     )
     return samples.take(np.lexsort((samples["day"].to_numpy(), series, patient)))

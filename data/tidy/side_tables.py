@@ -25,6 +25,7 @@ def patient_facts(records: Records, patients: pd.Index) -> pd.DataFrame:
             f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}. Say which one holds.",
             "typed_patients",
             [(name,) for name in clash["patient"].unique()],
+            file=records.file_of(both.iloc[0], both.iloc[1]),
         )
     donors, groups = _fact(records, "donor", ""), _fact(records, "group", "")
     # AMR and amr are one group, under the spelling that comes first.
@@ -111,7 +112,8 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
         both = clash[clash["sample"] == clash["sample"].iloc[0]]
         raise InputError(
             f"Sample {quoted(both['sample'].iloc[0])} has two draw dates: "
-            f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}."
+            f"{records.place(both.iloc[0])} and {records.place(both.iloc[1])}.",
+            records.file_of(both.iloc[0], both.iloc[1]),
         )
     keys = pd.MultiIndex.from_frame(samples[["sample", "patient"]])
     found = pd.MultiIndex.from_frame(draws[["sample", "patient"]]).get_indexer(keys)
@@ -126,11 +128,12 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     renamed = drawn["patient"].notna() & (drawn["patient"] != "") & (drawn["patient"] != samples["patient"])
     disputed = samples[renamed & ~samples["patient_assumed"] & (samples["patient"] != "")]
     if (wrong := disputed[disputed["patient"].isin(known_patients)]).size:
-        record = wrong.iloc[0]
+        record, draw = wrong.iloc[0], drawn.loc[wrong.index].iloc[0]
         raise InputError(
             f"Sample {quoted(record['sample'])} is patient {quoted(record['patient'])}'s in "
-            f"{records.place(record)}, but patient {quoted(drawn['patient'][wrong.index[0]])}'s in the "
-            "table of draw dates."
+            f"{records.place(record)}, but patient {quoted(draw['patient'])}'s in the "
+            "table of draw dates.",
+            records.file_of(record, draw),
         )
     if disputed.size:
         names = listed(disputed["patient"].unique().tolist())

@@ -60,6 +60,7 @@ def _question(undated: pd.DataFrame, records: Records, options: ReadOptions) -> 
             "typed_draws",
             [key for key in dict.fromkeys(zip(undrawn["sample"], undrawn["patient"], strict=True)) if key[0]],
             ({"run-date": "Use the run dates"} if has_run_date else {}) | _SKIP,
+            records.file_of(undrawn.iloc[0]),
         )
     names = undated["patient"].unique().tolist()
     return MissingFacts(
@@ -68,6 +69,7 @@ def _question(undated: pd.DataFrame, records: Records, options: ReadOptions) -> 
         "typed_patients",
         [(name,) for name in names],
         _SKIP,
+        records.file_of(undated.iloc[0]),
     )
 
 

@@ -31,8 +31,9 @@ def show_question(workspace: Workspace) -> None:
         return
     error = attempt.error
     with place.container(border=True, key="reading-question"):
-        message = escaping.markdown(str(error).partition("\nLikewise")[0])
-        (st.warning if isinstance(error, data.Question) else st.error)(message)
+        # The other unreadable cells are listed by the form that corrects them.
+        message = error.first_sentence if isinstance(error, data.UnreadableCells) else str(error)
+        (st.warning if isinstance(error, data.Question) else st.error)(escaping.markdown(message))
         if isinstance(error, data.UnknownColumns):
             pick_columns(
                 error.header, attempt.options, lambda columns: revise(workspace, attempt, columns=columns)
@@ -67,10 +68,9 @@ def _offer_ways_out(workspace: Workspace, attempt: Attempt) -> None:
         skipped = (*attempt.options.skipped, (error.header.file, error.header.sheet))
         st.button("Skip this sheet", on_click=partial(revise, workspace, attempt, skipped=skipped))
     names = [source.name for source in attempt.sources]
-    blamed = [name for name in names if str(error).startswith((f"{name},", f"{name}:", f"{name} "))]
-    if blamed and len(names) > 1:
-        label = escaping.markdown(f"Leave out {blamed[0]}")
-        st.button(label, on_click=partial(remove_file, workspace, attempt, blamed[0]))
+    if error.file in names and len(names) > 1:
+        label = escaping.markdown(f"Leave out {error.file}")
+        st.button(label, on_click=partial(remove_file, workspace, attempt, error.file))
     st.button("Cancel", on_click=discard, type="tertiary")
 
 

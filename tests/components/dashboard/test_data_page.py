@@ -87,6 +87,24 @@ def test_a_bad_file_loses_nothing_and_does_not_block_the_next(app):
     assert not app.error and samples(app)["patient"].tolist() == ["P", "Q"]
 
 
+@pytest.mark.parametrize(
+    ("good", "bad"), [("run", "run 2.csv"), ("run.csv", "run.csv, again"), ("run, 2.csv", "run")]
+)
+def test_the_file_to_leave_out_is_the_faulty_one_however_alike_the_names(app, good, bad):
+    upload(app, {good: GOOD, bad: b"patient,day,mfi\nQ,1,7O0\nQ,2,8O0\n"})
+    assert "7O0" in app.warning[0].value and "8O0" not in app.warning[0].value
+    assert [field.value for field in app.text_input[:2]] == ["7O0", "8O0"]
+    press(app, f"Leave out {bad}")
+    assert [source.name for source in app.session_state["workspace"].sources] == [good]
+
+
+def test_no_file_is_offered_for_leaving_out_when_none_is_to_blame(app, monkeypatch):
+    monkeypatch.setitem(data.LIMITS, "bytes", len(GOOD) + 1)
+    upload(app, {"The files": GOOD, "b.csv": GOOD})
+    assert "too large" in app.error[0].value
+    assert not [button for button in app.button if "Leave out" in button.label]
+
+
 def test_side_tables_can_follow_and_beads_can_be_picked(app):
     upload(app, {"e.csv": b"Sample ID,Allele,Raw Value\nS1,A*02:01,5\nS1,B*07:02,6\n"})
     upload(app, {"d.csv": b"Sample ID,Patient,Day\nS1,P,3\n"})
