@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -15,11 +17,12 @@ def settling(rows):
 
 
 def test_the_unit_is_the_patients_median():
-    values = np.random.default_rng(0).normal(size=(14, 3))
-    _, found = settling((i, "ab"[i % 2], value) for i, own in enumerate(values) for value in own)
-    medians = np.median(values, axis=1)
+    # Every median of a is below every median of b; the means are the other way round.
+    own_values = {"a": lambda i: (i - 1, i, 1000), "b": lambda i: (-1000, 20 + i, 21 + i)}
+    _, found = settling((f"{g}{i}", g, float(x)) for g in "ab" for i in range(7) for x in own_values[g](i))
     assert found.test.n == {"a": 7, "b": 7}
-    assert found.test.p == pytest.approx(stats.mannwhitneyu(medians[::2], medians[1::2]).pvalue)
+    assert found.test.shift == pytest.approx(-20)
+    assert found.test.p == pytest.approx(2 / math.comb(14, 7))  # two ways of grouping are so far apart
 
 
 def test_an_undetermined_quantity_is_counted_and_not_averaged_in():
@@ -30,14 +33,14 @@ def test_an_undetermined_quantity_is_counted_and_not_averaged_in():
 
 
 def test_groups_that_share_patients_are_compared_within_them():
-    random = np.random.default_rng(1)
-    first = random.normal(0, 100, 10)
-    second = first + random.normal(2, 1, 10)
+    first = np.random.default_rng(1).normal(0, 100, 10)
+    second = first + np.array([-1, 2, 3, 4, 5, 6, 7, 8, 9, 10])
     rows = [(i, "I", x) for i, x in enumerate(first)] + [(i, "II", x) for i, x in enumerate(second)]
     whole, found = settling([*rows, (99, "I", 1e6)])
     assert whole.within_patient
     assert found.test.n == {"I": 10, "II": 10}
-    assert found.test.p == pytest.approx(stats.wilcoxon(first, second).pvalue)
+    # Of all ways to sign ten ranks, four are as one-sided: all alike, or all but the least, either way.
+    assert found.test.p == pytest.approx(4 / 2**10)
     assert found.differs
 
 
