@@ -25,7 +25,8 @@ def summary(record: Record, outlooks: Outlooks) -> list[str]:
 def course_sentence(antibody: Antibody, record: Record, outlook: Outlook | None = None) -> str:
     name, history, unit = antibody.name, antibody.history, record.unit
     outline, latest, peak = history.outline, history.latest, history.peak or history.latest
-    if outline and (outline.still_rising or outline.trend is Trend.ROSE_AGAIN):
+    positive = latest.reaches(record.levels.cutoff)
+    if outline and positive and (outline.still_rising or outline.trend is Trend.ROSE_AGAIN):
         return outline_in_words(name, outline, unit)
     if history.rise:
         return f"{name} is rising: from {on_day(history.rise.since, unit)} to {on_day(latest)}."

@@ -40,6 +40,13 @@ def test_a_fall_of_less_than_half_is_not_called_staying_up():
     assert first == "A2 has fallen by less than half: from 6,000 MFI on day 10 to 4,000 on day 34."
 
 
+def test_a_rebound_is_told_but_not_noise_under_the_cut_off():
+    rebound, _ = summary(record_of("A2,10,9000 A2,60,1400 A2,90,6000 A2,150,6100"), {})
+    assert rebound == "A2 fell from 9,000 MFI on day 10 to 1,400 on day 60 and rose again: 6,100 on day 150."
+    noise, _ = summary(record_of("A2,10,300 A2,60,120 A2,90,150 A2,150,280"), {})
+    assert noise.startswith("A2 has not been clearly above the cut-off")
+
+
 def test_the_antibody_of_most_concern_leads():
     rows = "A2,1,2000 A2,10,18000 A2,26,900 DQ7,1,1500 DQ7,10,1600 DQ7,26,4000 B8,1,300 B8,10,200 B8,26,250"
     assert words(record_of(rows)) == (

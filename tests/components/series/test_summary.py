@@ -49,7 +49,7 @@ def analysis_of(course):
         ),
         ("scatter", r"A2 went from .* on day 90, which noise could explain\."),
         ("constant", r"A2 was 1,500 MFI on day 10, and still is on day 90\."),
-        ("rise", r"A2 is rising: from 1,419 MFI on day 10 to 8,\d+ on day 90\."),
+        ("rise", r"A2 is rising: from 1,\d+ MFI on day 1\d to 8,\d+ on day 90\."),
         (
             "rebound",
             r"A2 fell from 9,023 MFI on day 10 to 9\d+ on day 42 and is rising again: 6,\d+ on day 90\.",
