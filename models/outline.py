@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
-from statistics import median
 
 from .readings import MEANINGFUL_CHANGE, Reading, falls, highest, lowest, rises
 from .series import ABOVE, BELOW
@@ -113,11 +112,12 @@ def _after_fall(from_peak: Sequence[Reading]) -> Outline:
 
 
 def _typical_values(readings: Sequence[Reading]) -> list[float]:
-    """Of all between the peak and the last. Neither one low sample nor a `>` limit makes a trough."""
+    """Of all between the peak and the last. Medians of three, so that one low sample makes no trough."""
+    # A `>` limit is no trough either, however low its number.
     values = [readings[0].value if each.limit == ABOVE else each.value for each in readings]
     if len(values) < _FEWEST_TO_SMOOTH:
         return values[1:-1]
-    return [median(three) for three in zip(values, values[1:], values[2:], strict=False)]
+    return [sorted(three)[1] for three in zip(values, values[1:], values[2:], strict=False)]
 
 
 def _earlier_fall(before_peak: Sequence[Reading], peak: Reading) -> tuple[Reading, Reading] | None:

@@ -13,7 +13,7 @@ from .compiled import inner, kernel, leaf
 from .roots import drift_matrices
 from .transitions import Steps, advance_row, step_rows
 
-_DEPENDENT = 1e-20  # a column with less than this share of its own direction is rounding error
+_DEPENDENT = 1e-20  # for each sample; a column with less left of its own direction is rounding error
 _PROPORTIONAL_PASSES = 4
 _MOST_PASSES = 12
 
@@ -30,51 +30,46 @@ class Target(NamedTuple):
 
 
 @inner
-def _basis(roots: Floats, pairs: Integers, steps: Steps) -> Floats:
-    """(order + 1, samples, lanes): the solutions that start from each unit state, then a constant."""
+def _fill_basis(basis: Floats, roots: Floats, pairs: Integers, steps: Steps, weights: Floats) -> None:
+    """basis[: order + 1] = the solutions from each unit state and then a constant, times the weights"""
     order, lanes = roots.shape
     last = drift_matrices(roots, pairs)[order - 1]
     changes, scratch = step_rows(last, steps), np.zeros((2 * order, lanes))
-    basis = np.empty((order + 1, steps.before.size, lanes))
     row = np.zeros((order, lanes))
     for lane in range(lanes):
         row[0, lane] = 1.0
     for i in range(steps.before.size):
         advance_row(row, changes[steps.before[i]], last, scratch)
         for lane in range(lanes):
-            basis[order, i, lane] = 1.0
+            basis[order, i, lane] = weights[i]
         for k in range(order):
             for lane in range(lanes):
-                row[k, lane] = basis[k, i, lane] = scratch[k, lane]
-    return basis
+                row[k, lane], basis[k, i, lane] = scratch[k, lane], scratch[k, lane] * weights[i]
 
 
-@inner
-def _weighted_least_squares(
-    basis: Floats, response: Floats, weights: Floats, lowest_level: float
-) -> tuple[Floats, Floats]:
-    """Modified Gram-Schmidt. Gives the coefficients, and the orthogonal columns followed by the residual."""
+@leaf
+def _weigh(columns: Floats, basis: Floats, response: Floats, weights: Floats) -> None:
+    """columns = the basis and then the response, each times the weights"""
     size, samples, lanes = basis.shape
-    columns = np.empty((size + 1, samples, lanes))
     for k in range(size + 1):
         source = basis[k] if k < size else response
         for i in range(samples):
             for lane in range(lanes):
                 columns[k, i, lane] = source[i, lane] * weights[i, lane]
-    triangle = np.zeros((size, size + 1, lanes))
-    inverse, total = np.zeros(lanes), np.zeros(lanes)
-    for i in range(samples):
-        for lane in range(lanes):
-            total[lane] += weights[i, lane] * weights[i, lane]
+
+
+@inner
+def _least_squares(columns: Floats, lowest_level: float) -> Floats:
+    """The coefficients, by modified Gram-Schmidt. `columns` end orthogonal, the last as the residual."""
+    size, samples, lanes = columns.shape[0] - 1, columns.shape[1], columns.shape[2]
+    triangle, inverse = np.zeros((size, size + 1, lanes)), np.zeros(lanes)
     for k in range(size):
         for j in range(k, size + 1):
             for i in range(samples):
                 for lane in range(lanes):
                     triangle[k, j, lane] += columns[k, i, lane] * columns[j, i, lane]
         for lane in range(lanes):
-            inverse[lane] = (
-                1 / triangle[k, k, lane] if triangle[k, k, lane] > _DEPENDENT * total[lane] else 0.0
-            )
+            inverse[lane] = 1 / triangle[k, k, lane] if triangle[k, k, lane] > _DEPENDENT * samples else 0.0
         for j in range(k + 1, size + 1):
             for lane in range(lanes):
                 triangle[k, j, lane] *= inverse[lane]
@@ -90,7 +85,7 @@ def _weighted_least_squares(
         for j in range(k + 1, size):
             for lane in range(lanes):
                 coefficients[k, lane] -= triangle[k, j, lane] * coefficients[j, lane]
-    return coefficients, columns
+    return coefficients
 
 
 @inner
@@ -169,20 +164,27 @@ def _first_pass(target: Target, lanes: int) -> tuple[Floats, Floats]:
 @kernel
 def orthogonalise(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats]:
     """Each lane's level, and its orthogonal columns and then its residual: in one pass, with no bound."""
-    response, weights = _first_pass(target, roots.shape[1])
-    basis = _basis(roots, pairs, target.steps)
-    coefficients, columns = _weighted_least_squares(basis, response, weights, -np.inf)
-    return coefficients[-1], columns
+    order, lanes = roots.shape
+    columns = np.empty((order + 2, target.values.size, lanes))
+    _fill_basis(columns, roots, pairs, target.steps, target.first_weights)
+    for i in range(target.values.size):
+        for lane in range(lanes):
+            columns[order + 1, i, lane] = target.values[i] * target.first_weights[i]
+    return _least_squares(columns, -np.inf)[-1], columns
 
 
 @kernel
 def project(roots: Floats, pairs: Integers, target: Target) -> tuple[Floats, Floats, Floats]:
     """For each lane's roots, the best curve's residuals, its (x − level, x′, …, level) and its values."""
-    basis = _basis(roots, pairs, target.steps)
-    response, weights = _first_pass(target, roots.shape[1])
+    order, lanes = roots.shape
+    samples = target.values.size
+    basis, columns = np.empty((order + 1, samples, lanes)), np.empty((order + 2, samples, lanes))
+    _fill_basis(basis, roots, pairs, target.steps, np.ones(samples))
+    response, weights = _first_pass(target, lanes)
     passes = 0
     while True:
-        coefficients = _weighted_least_squares(basis, response, weights, target.lowest_level)[0]
+        _weigh(columns, basis, response, weights)
+        coefficients = _least_squares(columns, target.lowest_level)
         curves = _curves(basis, coefficients)
         residuals, variance = _residuals(target, curves)
         passes += 1
