@@ -18,6 +18,7 @@ NOISE_FLOOR = 0.03  # f of proportional noise, as a share of the largest value
 
 _RATE_SPACING = 0.35
 _WAVE_RATE_SPACING = 1.1
+_FEWEST_RATE_STEPS = 5  # of a wave; a short span would leave so few that two optima share one
 _FREQUENCY_SPACING = 2.2  # in radians over the span
 _MOST_FREQUENCY_SAMPLES = 60_000  # frequencies × samples: keeps the work linear in a long series
 _SHARP_SPECTRUM = 200  # with this many samples the spectrum's peaks are reliable, and half of that will do
@@ -114,15 +115,16 @@ class Search:
     def _axes(self, order: int, pairs: int) -> list[Floats]:
         if pairs not in self._wave_axes:
             thinning = 1 if pairs == 1 else 2  # two waves square the grid
-            wave = [self._log_rates(_WAVE_RATE_SPACING * thinning), self._frequencies(thinning)]
+            rates = self._log_rates(_WAVE_RATE_SPACING * thinning, _FEWEST_RATE_STEPS // thinning)
+            wave = [rates, self._frequencies(thinning)]
             self._wave_axes[pairs] = wave * pairs
         return [*self._wave_axes[pairs], *self._real_axes[: order - 2 * pairs]]
 
-    def _log_rates(self, spacing: float) -> Floats:
+    def _log_rates(self, spacing: float, fewest_steps: int = 1) -> Floats:
         """Evenly spaced in ln(rate + 1/span), since decays that outlast the span all look alike."""
         alike = 1 / self.region.span
         low, high = math.log(self.region.slowest_rate + alike), math.log(FASTEST_RATE + alike)
-        intervals = min(math.ceil((high - low) / spacing), round(12 / spacing))
+        intervals = min(max(math.ceil((high - low) / spacing), fewest_steps), round(12 / spacing))
         return np.log(np.exp(low + (high - low) / intervals * np.arange(intervals + 1)) - alike)
 
     def _frequencies(self, thinning: float) -> Floats:
