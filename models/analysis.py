@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .bayes.assessment import Assessment
+from .bayes.curves import averaged_band
 from .bayes.estimates import Band
 from .bayes.forecast import Forecast, forecast
 from .bayes.priors import PriorSettings
@@ -91,8 +92,9 @@ class Analysis:
 
     @cached_property
     def band(self) -> Band | None:
-        """Where the true curve lies, over the window; None with best fits only."""
-        return self.assessments[self.recommendation.model].band if self.recommendation else None
+        """Where the true curve lies, over the window, whichever model is right; None with best fits only."""
+        posteriors = [each for model in self.assessments.values() for each in model.posteriors]
+        return averaged_band(posteriors) if posteriors else None
 
     @property
     def fall_is_within_noise(self) -> bool:

@@ -35,3 +35,5 @@ class Doubt(StrEnum):
     NO_FALL = "no_fall"
     RISING = "rising"
     RISING_AGAIN = "rising_again"
+    # About the computation
+    IMPRECISE = "imprecise"  # the importance weights rest on too few draws for an interval

@@ -39,8 +39,8 @@ def explore(best: BestFits, settings: PriorSettings) -> Iterator[tuple[Likelihoo
             sample = ImportanceSample(likelihood, _first_mixture(prior, *seeds, math.sqrt(variance)))
             if best.noise == "proportional" and prior.system_noise:
                 # The best fit is no pilot for a path that may wander far from it.
-                paths = likelihood.paths(sample.z[:, resample(sample.weights, _PILOT_DRAWS)])
-                likelihood = likelihood.with_pilot(paths.at_samples.mean(axis=1))
+                z = sample.z[:, resample(sample.weights, _PILOT_DRAWS)]
+                likelihood = likelihood.with_pilot(likelihood.paths(z, samples.days).at_days.mean(axis=1))
                 sample = ImportanceSample(likelihood, fit_mixture(sample.z, sample.log_weights))
             yield likelihood, sample
 
@@ -69,6 +69,6 @@ def _first_mixture(prior: Prior, root_centres: Floats, root_scales: Floats, resi
     )
     centres[1:, :order], scales[1:, :order, :order] = root_centres, root_scales
     centres[:, order] = math.log(residual / median) / width
-    scales[:, order, order] = (1 / len(prior.samples) + 0.05 * prior.system_noise) / width**2
+    scales[:, order, order] = (1 / len(prior.samples) + (0.05 if prior.system_noise else 0)) / width**2
     scales[0, order, order] += 0.1 / width**2
     return Mixture(np.append(seeds, np.ones(seeds)), centres, scales)

@@ -11,7 +11,8 @@ from ..series import Floats, Mask, Series
 from ..verdicts import Doubt
 from .assessment import Assessment
 from .estimates import MEDIAN_AND_INTERVAL, Estimate
-from .importance import even_shares
+from .importance import quasi_uniform
+from .pareto import pareto_smoothed
 from .weights import quantiles
 
 LONGEST_HORIZON = 3650
@@ -93,10 +94,10 @@ def forecast(assessments: Collection[Assessment], horizon: int) -> Forecast:
             x = np.maximum(paths.at_days, samples.lowest_possible)
             levels.append(x * samples.scale)
             deviations.append(posterior.likelihood.noise_deviation(paths, x) * samples.scale)
-            weights.append(share * paths.weights)
+            weights.append(share * pareto_smoothed(paths.log_corrections).values)
     level, weight = np.hstack(levels), np.concatenate(weights)
     # One error per path serves every day: each day's spread is right, and the fan's edges are smooth.
-    errors = ndtri(even_shares(2, weight.size)[1])
+    errors = ndtri(quasi_uniform(2, weight.size)[1])
     measurements = np.maximum(level + np.hstack(deviations) * errors, samples.lowest_possible)
     median, low, high, inner_low, inner_high = quantiles(
         measurements, weight, (*MEDIAN_AND_INTERVAL, 0.25, 0.75)

@@ -12,14 +12,17 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..series import Floats
-from .weights import IMPOSSIBLE, effective_size, flattened, normalised, resample
+from .pareto import Weights, pareto_smoothed
+from .weights import IMPOSSIBLE, effective_size, normalised, resample, tempered
 
 DRAWS_PER_ROUND = 512
 MOST_ROUNDS = 16
-_TAIL = 12  # degrees of freedom plus dimension; this makes the density a whole power
+# A Student density in d dimensions with ν degrees of freedom falls as (1 + r²/ν) to the power −(ν + d)/2. A
+# whole power needs only multiplications, so ν is chosen to give this one: from 10 when d is 2, to 5 when it is 7.
+_DENSITY_POWER = 6
 _FITTED_DRAWS = 256
 _FITTING_STEPS = 3
-_LEAST_SUPPORT = 40  # effective draws; weights are flattened until a mixture has this many to stand on
+_LEAST_EFFECTIVE = 40  # effective draws; weights are tempered until a mixture has this many to stand on
 
 
 class Mixture:
@@ -28,11 +31,11 @@ class Mixture:
     def __init__(self, shares: Floats, centres: Floats, scales: Floats) -> None:
         self.shares, self.centres, self.factors = shares / shares.sum(), centres, np.linalg.cholesky(scales)
         dimension = centres.shape[1]
-        self._freedom = _TAIL - dimension
-        whitening = np.linalg.inv(self.factors) / math.sqrt(self._freedom)
+        freedom = _degrees_of_freedom(dimension)
+        whitening = np.linalg.inv(self.factors) / math.sqrt(freedom)
         self._whitening = whitening.reshape(-1, dimension)
         self._offsets = (whitening @ centres[:, :, None]).reshape(-1, 1)
-        height = math.gamma(_TAIL / 2) / math.gamma(self._freedom / 2) / math.pi ** (dimension / 2)
+        height = math.gamma(_DENSITY_POWER) / math.gamma(freedom / 2) / math.pi ** (dimension / 2)
         self._heights = self.shares * height * whitening.diagonal(axis1=1, axis2=2).prod(axis=1)
 
     def densities(self, z: Floats) -> Floats:
@@ -42,7 +45,7 @@ class Mixture:
         white = white.reshape(self.shares.size, *z.shape)
         base = 1 / (1 + np.einsum("kdm,kdm->km", white, white))
         cube = base * base * base
-        densities: Floats = self._heights[:, None] * cube * cube
+        densities: Floats = self._heights[:, None] * cube * cube  # base ** _DENSITY_POWER, but faster
         return densities
 
     def draw(self, round_: int) -> Floats:
@@ -58,7 +61,7 @@ class ImportanceSample:
         self._mixtures: list[Mixture] = []
         self._own_log_weights: list[Floats] = []
         self.z = np.empty((first.centres.shape[1], 0))
-        self._log_joint, self._blend = np.empty(0), np.empty(0)
+        self._log_joint, self._mixture_density = np.empty(0), np.empty(0)
         self._add_round(first)
 
     @property
@@ -89,6 +92,15 @@ class ImportanceSample:
         while self.rounds < least_rounds or (self.size < size and self.rounds < MOST_ROUNDS):
             self._add_round(fit_mixture(self.z, self.log_weights))
 
+    def smoothed_weights(self, size: float, least_rounds: int) -> Weights:
+        """Pareto-smoothed, after as many rounds as this effective size and a light enough tail call for."""
+        self.refine(size, least_rounds)
+        weights = pareto_smoothed(self.log_weights)
+        while not weights.reliable and self.rounds < MOST_ROUNDS:
+            self.refine(size, self.rounds + 1)
+            weights = pareto_smoothed(self.log_weights)
+        return weights
+
     def _add_round(self, mixture: Mixture) -> None:
         z = mixture.draw(self.rounds)
         log_joint = self._log_likelihood(z) - 0.5 * (
@@ -100,14 +112,14 @@ class ImportanceSample:
         self._log_joint = np.append(self._log_joint, np.where(np.isfinite(log_joint), log_joint, IMPOSSIBLE))
         latest = mixture.densities(self.z).sum(axis=0)
         self._own_log_weights.append(self._log_joint[-DRAWS_PER_ROUND:] - np.log(latest[-DRAWS_PER_ROUND:]))
-        self._blend = np.append(self._blend, earlier) + latest
-        self.log_weights: Floats = self._log_joint - np.log(self._blend / self.rounds)
+        self._mixture_density = np.append(self._mixture_density, earlier) + latest
+        self.log_weights: Floats = self._log_joint - np.log(self._mixture_density / self.rounds)
         self.weights = normalised(self.log_weights)
 
 
 def fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
     """A few steps of expectation-maximisation, from centres spread over the weight."""
-    weights = flattened(log_weights, _LEAST_SUPPORT)
+    weights = tempered(log_weights, _LEAST_EFFECTIVE)
     support, points = effective_size(weights), z[:, resample(weights, _FITTED_DRAWS)]
     dimension = len(points)
     centred = points - points.mean(axis=1, keepdims=True)
@@ -133,16 +145,20 @@ def fit_mixture(z: Floats, log_weights: Floats) -> Mixture:
     return mixture
 
 
-def even_shares(dimension: int, count: int) -> Floats:
+def quasi_uniform(dimension: int, count: int) -> Floats:
     """Points that fill the unit cube evenly, as does any run of them: multiples of the roots of primes."""
     steps = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19][:dimension])
     return np.asarray((0.5 + steps[:, None] * np.arange(1, count + 1)) % 1, dtype=float)
 
 
+def _degrees_of_freedom(dimension: int) -> int:
+    return 2 * _DENSITY_POWER - dimension
+
+
 @cache
 def _student_draws(dimension: int) -> Floats:
     """(rounds, dimension, draws)"""
-    count, freedom = MOST_ROUNDS * DRAWS_PER_ROUND, _TAIL - dimension
+    count, freedom = MOST_ROUNDS * DRAWS_PER_ROUND, _degrees_of_freedom(dimension)
     radii = np.sqrt(freedom / np.random.default_rng(dimension).chisquare(freedom, count))
-    draws: Floats = ndtri(even_shares(dimension, count)) * radii
+    draws: Floats = ndtri(quasi_uniform(dimension, count)) * radii
     return np.ascontiguousarray(draws.reshape(dimension, MOST_ROUNDS, -1).swapaxes(0, 1))

@@ -10,16 +10,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import erfcx, log_ndtr
 
 from ..kernels import kalman
-from ..kernels.kalman import Lanes, Track, run_filter
-from ..kernels.smoother import run_smoother
+from ..kernels.kalman import Filtered, Lanes, Track, run_filter
+from ..kernels.smoother import Smoothed, run_smoother
 from ..kernels.transitions import plan_steps
 from ..series import MEASURED, Floats, Integers
-from .importance import even_shares
+from .importance import quasi_uniform
 from .priors import Prior, cut_normal
-from .weights import IMPOSSIBLE, flattened
+from .weights import IMPOSSIBLE
 
 _NOT_DRAWING = np.empty((0, 0, 0))
 
@@ -31,26 +31,19 @@ class Paths(NamedTuple):
     floor: Floats
     level: Floats
     first_state: Floats  # x, x′, …
-    at_samples: Floats
-    departures: Floats  # the random part of `at_samples`
     at_days: Floats
-    log_corrections: Floats  # (samples, draws): the exact term over the site
-    # For leaving samples out:
-    sites: Floats
-    errors: Floats
-    error_variances: Floats
-    level_mean: Floats
-    level_variance: Floats
+    log_corrections: Floats  # the exact likelihood over the Gaussian one
 
-    @property
-    def log_weights(self) -> Floats:
-        total: Floats = self.log_corrections.sum(axis=0)
-        return total
 
-    @property
-    def weights(self) -> Floats:
-        """Under noise too wild to correct in full, part of the correction beats an interval from one draw."""
-        return flattened(self.log_weights, self.level.size / 16)
+class Batch(NamedTuple):
+    """The filter's and the smoother's work on some of the draws, and a path drawn for each."""
+
+    lanes: Lanes
+    filtered: Filtered
+    smoothed: Smoothed
+    level: Floats
+    x: Floats  # (times, lanes)
+    log_corrections: Floats  # (times, lanes): the exact term over the site
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +56,16 @@ class Likelihood:
         pilot = np.where(self.track.limits == MEASURED, curve, self.track.values)
         return Likelihood(self.prior, self.track._replace(pilot=pilot))
 
+    def without(self, sample: int) -> "Likelihood":
+        """With the same prior, and the sample at this position unseen."""
+        limits = self.track.limits.copy()
+        limits[sample] = kalman.UNSAMPLED
+        return Likelihood(self.prior, self.track._replace(limits=limits))
+
     def __call__(self, z: Floats) -> Floats:
         """The Gaussian log likelihood, with the level and the states integrated out."""
         runs = [
-            run_filter(self.track, part, self.prior.system_noise, _NOT_DRAWING)[:3] for part in self._parts(z)
+            run_filter(self.track, part, self.prior.system_noise, _NOT_DRAWING)[:3] for part in self._lanes(z)
         ]
         log_likelihood, level, variance = np.concatenate(runs, axis=1)
         cut: Floats = log_likelihood + self.log_chance_of_level(level, variance)
@@ -79,71 +78,100 @@ class Likelihood:
         chance[near] = log_ndtr(height[near])
         return chance
 
-    def noise_deviation(self, draws: Lanes | Paths, x: Floats) -> Floats:
-        return draws.sigma * np.sqrt(x * x * (self.prior.noise == "proportional") + draws.floor**2)
+    def cut_level(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats]:
+        """The mean and variance of what the cut at zero leaves of a Gaussian level."""
+        deviation = np.sqrt(np.maximum(variance, 1e-200))
+        height = np.clip((mean - self.prior.lowest_level) / deviation, -1e3, 30)
+        hazard = math.sqrt(2 / math.pi) / erfcx(-height / math.sqrt(2))
+        lifted = np.maximum(mean + deviation * hazard, self.prior.lowest_level)
+        return lifted, variance * np.maximum(1 - hazard * (hazard + height), 0)
 
-    def paths(self, z: Floats, days: Floats | None = None, *, leave_out: bool = False) -> Paths:
-        """Draw a path for each column of z, through the samples' days and these further ones."""
+    def noise_deviation(self, draws: Lanes | Paths, x: Floats) -> Floats:
+        signal = x if self.prior.noise == "proportional" else np.zeros(x.shape)
+        return draws.sigma * np.sqrt(signal**2 + draws.floor**2)
+
+    def paths(self, z: Floats, days: Floats) -> Paths:
+        """Draw a path for each column of z, and keep its values on these days."""
         track, places = self._extended(days)
-        parts, first = [], 0
-        for lanes in self._parts(z):
-            parts.append(self._draw(track, places, lanes, first, leave_out))
-            first += lanes.sigma.size
+        parts = []
+        for lanes, _, smoothed, level, x, log_corrections in self.batches(z, track):
+            state = _combined(smoothed.first_state, level)
+            state[0] += level
+            parts.append((lanes.sigma, lanes.floor, level, state, x[places], log_corrections.sum(axis=0)))
         return Paths(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
-    def _draw(self, track: Track, places: Integers, lanes: Lanes, first: int, leave_out: bool) -> Paths:
-        count, (sampled, further) = lanes.sigma.size, np.split(places, [self.track.values.size])
-        # Filled day by day, so that asking for more days never changes earlier ones.
-        normals = np.random.default_rng(first).standard_normal((places.size, self.prior.order + 1, count))
-        filtered = run_filter(track, lanes, self.prior.system_noise, normals)
-        curves, start, errors, error_variances = run_smoother(track, lanes, filtered, leave_out)
-        mean, variance = filtered.level_mean, filtered.level_variance
-        level = cut_normal(
-            mean, np.sqrt(variance), self.prior.lowest_level, even_shares(1, first + count)[0, first:]
-        )
-        x, first_state = (
-            columns[:, kalman.AT_ZERO] + level * columns[:, kalman.PER_LEVEL] + columns[:, kalman.DEPARTURE]
-            for columns in (curves, start)
-        )
-        first_state[0] += level
-        sites = filtered.sites[sampled]
-        return Paths(
-            lanes.sigma, lanes.floor, level, first_state, x[sampled], curves[sampled, kalman.DEPARTURE],
-            x[further], self._log_corrections(lanes, x[sampled], sites),
-            sites, errors[sampled], error_variances[sampled], mean, variance,
-        )  # fmt: skip
+    def moments(self, z: Floats, days: Floats, *, with_variances: bool = True) -> tuple[Floats, Floats]:
+        """The mean and variance of x, (days, draws), given each column of z. Nothing in them is random."""
+        track, places = self._extended(days)
+        means, variances = [], []
+        for lanes in self._lanes(z):
+            no_noise = np.zeros((track.values.size, self.prior.order + 1, lanes.sigma.size))
+            filtered = run_filter(track, lanes, self.prior.system_noise, no_noise)
+            smoothed = run_smoother(track, lanes, filtered, with_variances)
+            level, level_variance = self.cut_level(filtered.level_mean, filtered.level_variance)
+            per_level = smoothed.x[places, kalman.PER_LEVEL]
+            means.append(smoothed.x[places, kalman.AT_ZERO] + level * per_level)
+            variances.append(np.maximum(smoothed.variances[places], 0) + level_variance * per_level**2)
+        return np.hstack(means), np.hstack(variances)
 
-    def _log_corrections(self, lanes: Lanes, x: Floats, sites: Floats) -> Floats:
-        limits = self.track.limits != MEASURED
-        if self.prior.noise == "constant" and not limits.any():
-            return np.zeros(x.shape)
-        deviation = self.noise_deviation(lanes, x)
-        standardised = (x - self.track.values[:, None]) / deviation
+    def batches(self, z: Floats, track: Track, *, with_variances: bool = False) -> Iterator[Batch]:
+        first = 0
+        for lanes in self._lanes(z):
+            count = lanes.sigma.size
+            # Filled day by day, so that asking for later days never changes earlier ones.
+            shape = track.values.size, self.prior.order + 1, count
+            normals = np.random.default_rng(first).standard_normal(shape)
+            filtered = run_filter(track, lanes, self.prior.system_noise, normals)
+            smoothed = run_smoother(track, lanes, filtered, with_variances)
+            shares = quasi_uniform(1, first + count)[0, first:]
+            deviation = np.sqrt(filtered.level_variance)
+            level = cut_normal(filtered.level_mean, deviation, self.prior.lowest_level, shares)
+            x = _combined(smoothed.x, level)
+            yield Batch(lanes, filtered, smoothed, level, x, self._log_corrections(track, lanes, x, filtered))
+            first += count
+
+    def _log_corrections(self, track: Track, lanes: Lanes, x: Floats, filtered: Filtered) -> Floats:
+        corrections = np.zeros(x.shape)
+        inexact = track.limits != kalman.UNSAMPLED
+        if self.prior.noise == "constant":
+            inexact &= track.limits != MEASURED
+        x, sides = x[inexact], track.limits[inexact]
+        limits, deviation = sides != MEASURED, self.noise_deviation(lanes, x)
+        standardised = (x - track.values[inexact, None]) / deviation
         exact = log_normal(standardised**2, deviation**2)
-        exact[limits] = log_ndtr(self.track.limits[limits, None] * standardised[limits])
-        value, variance, log_scale = sites.swapaxes(0, 1)
+        exact[limits] = log_ndtr(sides[limits, None] * standardised[limits])
+        value, variance, log_scale = filtered.sites[inexact].swapaxes(0, 1)
         variance = np.maximum(variance, 1e-100)
         site = log_normal((value - x) ** 2 / variance, variance) + log_scale
-        corrections: Floats = np.fmax(exact - site, IMPOSSIBLE)
+        corrections[inexact] = np.fmax(exact - site, IMPOSSIBLE)
         return corrections
 
-    def _parts(self, z: Floats) -> Iterator[Lanes]:
-        """The draws' models, in parts whose steps fit in the processor's cache."""
+    def _lanes(self, z: Floats) -> Iterator[Lanes]:
+        """The draws' models, in batches whose steps fit in the processor's cache."""
         lanes, size = self.prior.lanes(z), 256 if self.track.steps.lengths.size < 200 else 32
         for first in range(0, z.shape[1], size):
             yield Lanes(*[array[..., first : first + size].copy() for array in lanes])
 
-    def _extended(self, days: Floats | None) -> tuple[Track, Integers]:
-        """The track with unsampled days merged in, and the place in it of each sample and then each day."""
-        if days is None:
-            return self.track, np.arange(self.track.values.size)
-        times = self.prior.region.times(np.append(self.prior.samples.days, days))
-        rank = np.argsort(times, kind="stable")
-        values, pilot = (
-            np.pad(array, (0, days.size))[rank] for array in (self.track.values, self.track.pilot)
+    def _extended(self, days: Floats) -> tuple[Track, Integers]:
+        """The track with those of the days merged in that have no sample, and each day's place in it."""
+        sampled = self.prior.samples.days
+        further = np.setdiff1d(days, sampled)
+        if not further.size:
+            return self.track, np.searchsorted(sampled, days)
+        before = np.searchsorted(sampled, further)
+        merged = np.insert(sampled, before, further)
+        track = Track(
+            plan_steps(self.prior.region.times(merged)),
+            np.insert(self.track.values, before, 0.0),
+            np.insert(self.track.limits, before, kalman.UNSAMPLED),
+            np.insert(self.track.pilot, before, 0.0),
         )
-        limits = np.pad(self.track.limits, (0, days.size), constant_values=kalman.UNSAMPLED)[rank]
-        return Track(plan_steps(times[rank]), values, limits, pilot), np.argsort(rank)
+        return track, np.searchsorted(merged, days)
+
+
+def _combined(columns: Floats, level: Floats) -> Floats:
+    """The drawn values that the filter's three columns stand for."""
+    return columns[:, kalman.AT_ZERO] + level * columns[:, kalman.PER_LEVEL] + columns[:, kalman.DEPARTURE]
 
 
 def log_normal(squared_score: Floats, variance: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""One model's posterior: equally weighted draws of its coordinates, its evidence and its free energy."""
+"""One model's posterior: weighted draws, its evidence and its free energy."""
 
 import math
 from dataclasses import dataclass
@@ -7,35 +7,97 @@ from typing import Self
 import numpy as np
 
 from ..series import MEASURED, Floats
-from .importance import ImportanceSample
+from .importance import ImportanceSample, fit_mixture
 from .likelihood import Likelihood, Paths
-from .weights import effective_size, log_mean_exp, normalised, resample
+from .pareto import Weights, pareto_smoothed
+from .weights import effective_size, log_mean_exp, normalised, resample, tempered
 
 DRAWS = 512
+_MORE_DRAWS = 4096
+_EFFECTIVE_DRAWS = 400
+_LEAST_EFFECTIVE = 100  # after the correction; fewer leave the ends of a 95% interval to two or three draws
+_PILOT_DRAWS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
     likelihood: Likelihood
-    z: Floats  # (dimension, DRAWS), under the Gaussian likelihood; paths' corrections make them exact
+    z: Floats  # (dimension, draws), equally likely under the Gaussian likelihood
+    paths: Paths  # one for each draw, kept on the last sample's day only
+    correction: Weights  # of the paths, to the exact likelihood
+    sampler_k: float
+    sampler_is_reliable: bool
     log_evidence: float  # of the values in their own units
     log_evidence_error: float
     free_energy: float
 
     @classmethod
-    def of(cls, likelihood: Likelihood, sample: ImportanceSample) -> tuple[Self, Paths]:
-        chosen = resample(sample.weights, DRAWS)
+    def of(cls, likelihood: Likelihood, sample: ImportanceSample) -> Self:
+        """Finish the sampling. If the correction is not precise, take a better pilot, and then more draws."""
+        posterior = cls._drawn(likelihood, sample, DRAWS)
+        if not posterior._correction_is_precise and likelihood.prior.noise == "proportional":
+            other = posterior._repiloted()
+            redrawn = cls._drawn(*other, DRAWS)
+            if redrawn.correction.effective_size > posterior.correction.effective_size:
+                posterior, (likelihood, sample) = redrawn, other
+        if not posterior._correction_is_precise:
+            posterior = cls._drawn(likelihood, sample, _MORE_DRAWS)
+        return posterior
+
+    @property
+    def weights(self) -> Floats:
+        return self.correction.values
+
+    @property
+    def pareto_k(self) -> float:
+        return max(self.sampler_k, float(self.correction.pareto_k))
+
+    @property
+    def is_precise(self) -> bool:
+        return self.sampler_is_reliable and self._correction_is_precise
+
+    @property
+    def gives_intervals(self) -> bool:
+        return self.is_precise or bool(self.correction.effective_size >= 40)
+
+    def thinned(self, count: int) -> Floats:
+        """So many equally weighted columns of z."""
+        return self.z[:, resample(self.weights, count)]
+
+    @property
+    def _correction_is_precise(self) -> bool:
+        return bool(self.correction.reliable and self.correction.effective_size >= _LEAST_EFFECTIVE)
+
+    def _repiloted(self) -> tuple[Likelihood, ImportanceSample]:
+        """Start again, with noise sized by the corrected paths."""
+        paths = self.likelihood.paths(self.z, self.likelihood.prior.samples.days)
+        pilot = np.sqrt(paths.at_days**2 @ tempered(paths.log_corrections, _PILOT_DRAWS))
+        likelihood = self.likelihood.with_pilot(pilot)
+        return likelihood, ImportanceSample(likelihood, fit_mixture(self.z, paths.log_corrections))
+
+    @classmethod
+    def _drawn(cls, likelihood: Likelihood, sample: ImportanceSample, count: int) -> Self:
+        samples, weights = likelihood.prior.samples, sample.smoothed_weights(_EFFECTIVE_DRAWS, least_rounds=3)
+        chosen = resample(weights.values, count)
         z = sample.z[:, chosen]
-        paths = likelihood.paths(z, leave_out=True)
-        corrections = paths.log_weights
+        paths = likelihood.paths(z, samples.days[-1:])
+        corrections = paths.log_corrections
         gaussian, error = sample.log_evidence()
-        error = math.sqrt(error**2 + max(1 / effective_size(normalised(corrections)) - 1 / DRAWS, 0))
         # Values have a density, which changes with their units. Limits have a probability, which does not.
-        samples = likelihood.prior.samples
-        to_own_units = -np.count_nonzero(samples.limits == MEASURED) * math.log(samples.scale)
-        gaussian += to_own_units
+        gaussian -= np.count_nonzero(samples.limits == MEASURED) * math.log(samples.scale)
+        correction_variance = max(1 / effective_size(normalised(corrections)) - 1 / count, 0)
         bound = _lower_bound(sample.log_weights[chosen] - log_mean_exp(sample.log_weights), corrections)
-        return cls(likelihood, z, gaussian + log_mean_exp(corrections), error, gaussian + bound), paths
+        return cls(
+            likelihood=likelihood,
+            z=z,
+            paths=paths,
+            correction=pareto_smoothed(corrections),
+            sampler_k=float(weights.pareto_k),
+            sampler_is_reliable=bool(weights.reliable),
+            log_evidence=gaussian + log_mean_exp(corrections),
+            log_evidence_error=math.sqrt(error**2 + correction_variance),
+            free_energy=gaussian + bound,
+        )
 
 
 def _lower_bound(log_weights: Floats, log_corrections: Floats) -> float:

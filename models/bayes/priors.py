@@ -1,4 +1,4 @@
-"""The priors, as a map from standard normal coordinates to models. docs/method.md says why they suit.
+"""The priors, as a map from standard normal coordinates to models. docs/uncertainty.md says why they suit.
 
 Everything is on the region's clock and in units of the series' largest value. The level and the first state
 are Gaussian given the roots, so the filter integrates them out and they need no coordinate.
@@ -92,8 +92,10 @@ class Prior:
 
     @property
     def forecast_odds(self) -> float:
+        if not self.system_noise:
+            return 1.0
         unfallen = np.interp(self._travel, [-0.5, 0], [0, 1])
-        return math.pow(self.settings.system_noise_odds_without_fall, unfallen * self.system_noise)
+        return math.pow(self.settings.system_noise_odds_without_fall, unfallen)
 
     @cached_property
     def level(self) -> tuple[float, float]:
@@ -122,7 +124,7 @@ class Prior:
 
     @cached_property
     def _lean(self) -> Floats:
-        fast, waves = self.settings.lean_to_fast, self.settings.lean_to_waves * (self.order == 3)
+        fast, waves = self.settings.lean_to_fast, self.settings.lean_to_waves if self.order == 3 else 0.0
         return np.array([[fast], [waves], [fast]])[: self.order]
 
     def roots(self, z: Floats) -> tuple[Floats, Integers]:

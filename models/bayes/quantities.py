@@ -8,22 +8,21 @@ from numpy.typing import NDArray
 from ..linear.region import Region
 from ..series import Floats
 from ..verdicts import Doubt
-from .estimates import MEDIAN_AND_INTERVAL, Band, Estimate
-from .likelihood import Paths
+from .estimates import Estimate
+from .pareto import pareto_smoothed
 from .posterior import Posterior
-from .priors import Prior
-from .weights import quantiles
 
 _SUPPORTED = 0.9  # the probability from which a wave is named
 _UNSETTLED_SHARE = 0.2  # of the samples' range, between the curve's end and its level
 _WIDEST_LEVEL = 0.35  # of the samples' range
-_BAND_POINTS = 150
+_GRID_POINTS = 150
 
 
-def settling_level(prior: Prior, paths: Paths, weights: Floats) -> Estimate:
+def settling_level(posterior: Posterior) -> Estimate:
+    prior, paths, weights = posterior.likelihood.prior, posterior.paths, posterior.weights
     samples = prior.samples
     level = Estimate.of(paths.level * samples.scale, weights)
-    remaining = Estimate.of(np.abs(paths.at_samples[-1] - paths.level), weights)
+    remaining = Estimate.of(np.abs(paths.at_days[-1] - paths.level), weights)
     # A flat series has next to no range, and its level is known all the same.
     wide = level.high - level.low > _WIDEST_LEVEL * max(prior.spread, 0.5) * samples.scale
     level = level.doubted(Doubt.NOT_YET_SETTLED, wide and remaining.high > _UNSETTLED_SHARE * prior.spread)
@@ -50,29 +49,23 @@ def wave(root: NDArray[np.complex128], region: Region, weights: Floats) -> tuple
     return chance, frequency, Estimate(median, low, high, frequency.doubt)
 
 
-def band_and_halving(posterior: Posterior) -> tuple[Band, Estimate]:
-    samples, region = posterior.likelihood.prior.samples, posterior.likelihood.prior.region
-    inside = _fine_grid(region.span)
+def time_to_halve(posterior: Posterior) -> Estimate:
+    region = posterior.likelihood.prior.region
     beyond = region.span * (1 + np.cumsum(2.0 ** (np.arange(-12, 12) // 3)))  # where slow paths halve
-    elapsed = region.gap * np.append(inside, beyond)
-    days = region.first_day + elapsed
-    days[inside.size - 1] = samples.days[-1]
-    paths = posterior.likelihood.paths(posterior.z, days)
-    weights = paths.weights
-    curves = quantiles(paths.at_days[: inside.size], weights, MEDIAN_AND_INTERVAL) * samples.scale
-    band = Band(days[: inside.size], *np.maximum(curves, samples.lowest_possible))
-
+    elapsed = region.gap * np.append(fine_grid(region.span), beyond)
+    paths = posterior.likelihood.paths(posterior.z, region.first_day + elapsed)
+    weights = pareto_smoothed(paths.log_corrections).values
     distance = paths.at_days[0] - paths.level
     halving = Estimate.of(_first_half(elapsed, (paths.at_days - paths.level) / distance), weights)
     change = Estimate.of(distance, weights)
     halving = halving.doubted(Doubt.NO_CHANGE, change.low <= 0 <= change.high)
     halving = halving.doubted(Doubt.NOT_YET_SETTLED, halving.high > region.span * region.gap)
-    return band, halving.checked_for_width()
+    return halving.checked_for_width()
 
 
-def _fine_grid(span: float) -> Floats:
+def fine_grid(span: float) -> Floats:
     """Times from 0 to the span in steps that are powers of two, finest early, where the curve moves most."""
-    step = 2.0 ** math.floor(math.log2(span / _BAND_POINTS * 2))
+    step = 2.0 ** math.floor(math.log2(span / _GRID_POINTS * 2))
     early = min(max(step / 4, min(step, 0.25)), step)
     turn = step * math.ceil(span / 4 / step)
     return np.concatenate([np.arange(0, turn, early), np.arange(turn, span - step / 100, step), [span]])

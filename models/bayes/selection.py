@@ -1,27 +1,23 @@
 """Weigh the six models under each kind of noise, keep the better noise, and recommend a model."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import starmap
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..catalogue import WEIGHED_MODELS, Model
 from ..linear.best_fit import BestFits
-from ..series import Noise
+from ..series import Floats, Noise
 from .assessment import Assessment, assess
 from .exploration import explore
 from .importance import ImportanceSample
-from .likelihood import Likelihood, Paths
+from .likelihood import Likelihood
 from .posterior import Posterior
 from .priors import PriorSettings
 from .weights import log_mean_exp, normalised
 
 CLOSE_ODDS = 3.0  # models whose evidence differs by less than this factor are not told apart
 
-_EFFECTIVE_DRAWS = 400
 _ROUGH_DRAWS = 15
 _OUT_OF_REACH = 3.0  # nats behind, on rough estimates, at which a kind of noise is given up
 
@@ -52,35 +48,28 @@ def weigh_models(
     candidates: list[BestFits], settings: PriorSettings
 ) -> tuple[Noise, dict[Model, Assessment]]:
     """Assess every model under the kind of noise, among those of `candidates`, with the most evidence."""
-    explored = {best: list(explore(best, settings)) for best in candidates}
-    for models in explored.values():
-        for _, sample in models:
-            sample.refine(_ROUGH_DRAWS, least_rounds=1)
-    rough = {
-        best: _total([log_mean_exp(sample.log_weights) for _, sample in models])
-        for best, models in explored.items()
-    }
-    finished: dict[BestFits, Iterable[tuple[Posterior, Paths]]] = {
-        best: starmap(_finish, models)
-        for best, models in explored.items()
-        if rough[best] > max(rough.values()) - _OUT_OF_REACH
-    }
-    best = next(iter(finished))
-    if len(finished) > 1:  # otherwise only one model's paths, which are large, are held at a time
-        finished = {best: list(models) for best, models in finished.items()}
-        best = max(finished, key=lambda best: _total([model.log_evidence for model, _ in finished[best]]))
-    assessments = sorted(starmap(partial(assess, best), finished[best]), key=lambda model: model.system_noise)
-    chances = normalised(np.array([model.log_evidence for model in assessments])).tolist()
-    return best.noise, {
-        model.name: replace(model, probability=chance)
-        for model, chance in zip(assessments, chances, strict=True)
-    }
+    explored = {fits: list(explore(fits, settings)) for fits in candidates}
+    rough = {fits: _rough_log_evidence(models) for fits, models in explored.items()}
+    within_reach = [fits for fits in candidates if rough[fits] > max(rough.values()) - _OUT_OF_REACH]
+    finished = {fits: [Posterior.of(*model) for model in explored[fits]] for fits in within_reach}
+    chosen = max(finished, key=lambda fits: log_mean_exp(_log_evidences(finished[fits])))
+
+    posteriors = finished.pop(chosen)
+    runners_up = next(iter(finished.values()), [None] * len(posteriors))
+    probabilities = normalised(_log_evidences(posteriors)).tolist()
+    assessments = {}
+    for posterior, runner_up, probability in zip(posteriors, runners_up, probabilities, strict=True):
+        assessment = assess(chosen, posterior, runner_up, probability)
+        assessments[assessment.name] = assessment
+    return chosen.noise, {name: assessments[name] for name in WEIGHED_MODELS if name in assessments}
 
 
-def _finish(likelihood: Likelihood, sample: ImportanceSample) -> tuple[Posterior, Paths]:
-    sample.refine(_EFFECTIVE_DRAWS, least_rounds=3)
-    return Posterior.of(likelihood, sample)
+def _rough_log_evidence(models: list[tuple[Likelihood, ImportanceSample]]) -> float:
+    """Of one kind of noise, from just enough draws to tell whether it is worth finishing."""
+    for _, sample in models:
+        sample.refine(_ROUGH_DRAWS, least_rounds=1)
+    return log_mean_exp(np.array([log_mean_exp(sample.log_weights) for _, sample in models]))
 
 
-def _total(log_evidences: list[float]) -> float:
-    return log_mean_exp(np.array(log_evidences))
+def _log_evidences(posteriors: list[Posterior]) -> Floats:
+    return np.array([posterior.log_evidence for posterior in posteriors])

@@ -23,8 +23,11 @@ def effective_size(weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
 
 
-def flattened(log_weights: Floats, least_size: float) -> Floats:
-    """Weights, raised to a power below 1 if that is needed to leave them this many effective draws."""
+def tempered(log_weights: Floats, least_size: float) -> Floats:
+    """Weights, raised to a power below 1 if that is needed to leave them this many effective draws.
+
+    They are biased, so they serve to fit a proposal and never to estimate anything.
+    """
     power, weights = 1.0, normalised(log_weights)
     while (size := effective_size(weights)) < least_size and power > 1e-9:
         power *= 0.7 if size > 4 else 0.3
