@@ -17,12 +17,13 @@ from .quantities import fine_grid
 from .weights import normalised
 
 _CURVE_DRAWS = 128
+_BAND_POINTS = 200
 _BAND_DRAWS = 192  # shared among the models
 _FEWEST_BAND_DRAWS = 32
 _NEGLIGIBLE = 0.002  # a model's share of the band
-_EVIDENCE_POWER = 0.5
+_EVIDENCE_POWER = 0.4
 _BANDWIDTH = 0.25  # in standard deviations of a model's means
-_TOLERANCE = 1e-3  # of a quantile's normal score
+_TOLERANCE = 1e-2  # of a quantile's normal score, before a last step that about squares it
 _MOST_STEPS = 60
 
 
@@ -36,7 +37,7 @@ def mean_curve(posterior: Posterior, days: Floats) -> Floats:
 def averaged_band(posteriors: Collection[Posterior]) -> Band:
     prior = next(iter(posteriors)).likelihood.prior
     samples, region = prior.samples, prior.region
-    days = np.union1d(region.first_day + region.gap * fine_grid(region.span)[:-1], samples.days)
+    days = np.union1d(region.first_day + region.gap * fine_grid(region.span, _BAND_POINTS)[:-1], samples.days)
     shares = normalised(_EVIDENCE_POWER * np.array([each.log_evidence for each in posteriors]))
     means, variances, weights = [], [], []
     for posterior, share in zip(posteriors, shares.tolist(), strict=True):
@@ -47,8 +48,8 @@ def averaged_band(posteriors: Collection[Posterior]) -> Band:
             variances.append(variance)
             weights.append(np.full(count, share / count))
     mixture = np.hstack(means), np.sqrt(np.hstack(variances)), np.concatenate(weights)
-    median, low, high = (mixture_quantile(*mixture, share) * samples.scale for share in MEDIAN_AND_INTERVAL)
-    return Band(days, median, np.maximum(low, samples.lowest_possible), np.maximum(high, samples.lowest_possible))
+    quantiles = np.array([mixture_quantile(*mixture, share) for share in MEDIAN_AND_INTERVAL])
+    return Band(days, *np.maximum(quantiles * samples.scale, samples.lowest_possible))
 
 
 def _overlapping(means: Floats, variances: Floats) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ from ..kernels import kalman
 from ..kernels.kalman import Filtered, Lanes, Track, run_filter
 from ..kernels.smoother import Smoothed, run_smoother
 from ..kernels.transitions import plan_steps
-from ..series import MEASURED, Floats, Integers
+from ..series import ABOVE, BELOW, MEASURED, Floats, Integers
 from .importance import quasi_uniform
 from .priors import Prior, cut_normal
 from .weights import IMPOSSIBLE
@@ -92,7 +92,7 @@ class Likelihood:
 
     def paths(self, z: Floats, days: Floats) -> Paths:
         """Draw a path for each column of z, and keep its values on these days."""
-        track, places = self._extended(days)
+        track, places = self._extended(days, floors=np.empty(0))
         parts = []
         for lanes, _, smoothed, level, x, log_corrections in self.batches(z, track):
             state = _combined(smoothed.first_state, level)
@@ -102,7 +102,7 @@ class Likelihood:
 
     def moments(self, z: Floats, days: Floats, *, with_variances: bool = True) -> tuple[Floats, Floats]:
         """The mean and variance of x, (days, draws), given each column of z. Nothing in them is random."""
-        track, places = self._extended(days)
+        track, places = self._extended(days, floors=self._days_at_risk_of_negative())
         means, variances = [], []
         for lanes in self._lanes(z):
             no_noise = np.zeros((track.values.size, self.prior.order + 1, lanes.sigma.size))
@@ -152,21 +152,29 @@ class Likelihood:
         for first in range(0, z.shape[1], size):
             yield Lanes(*[array[..., first : first + size].copy() for array in lanes])
 
-    def _extended(self, days: Floats) -> tuple[Track, Integers]:
-        """The track with those of the days merged in that have no sample, and each day's place in it."""
+    def _days_at_risk_of_negative(self) -> Floats:
+        """Under a `<` limit nothing else stops system noise from taking a curve far below zero."""
+        samples = self.prior.samples
+        at_risk = self.prior.system_noise and samples.lowest_possible == 0
+        return samples.days[samples.limits == BELOW] if at_risk else np.empty(0)
+
+    def _extended(self, days: Floats, floors: Floats) -> tuple[Track, Integers]:
+        """The track with these days merged in, and each one's place in it. `floors` get a limit of `>0`."""
         sampled = self.prior.samples.days
-        further = np.setdiff1d(days, sampled)
-        if not further.size:
+        unsampled = np.setdiff1d(days, sampled)
+        added = np.append(floors, unsampled)
+        if not added.size:
             return self.track, np.searchsorted(sampled, days)
-        before = np.searchsorted(sampled, further)
-        merged = np.insert(sampled, before, further)
+        merged = np.append(added, sampled)
+        rank, zeros = np.argsort(merged, kind="stable"), np.zeros(added.size)
+        limits = np.repeat([ABOVE, kalman.UNSAMPLED], [floors.size, unsampled.size])
         track = Track(
-            plan_steps(self.prior.region.times(merged)),
-            np.insert(self.track.values, before, 0.0),
-            np.insert(self.track.limits, before, kalman.UNSAMPLED),
-            np.insert(self.track.pilot, before, 0.0),
+            plan_steps(self.prior.region.times(merged[rank])),
+            np.append(zeros, self.track.values)[rank],
+            np.append(limits, self.track.limits)[rank],
+            np.append(zeros, self.track.pilot)[rank],
         )
-        return track, np.searchsorted(merged, days)
+        return track, np.searchsorted(merged[rank], days)
 
 
 def _combined(columns: Floats, level: Floats) -> Floats:

@@ -15,8 +15,23 @@ from .weights import effective_size, log_mean_exp, normalised, resample, tempere
 DRAWS = 512
 _MORE_DRAWS = 4096
 _EFFECTIVE_DRAWS = 400
-_LEAST_EFFECTIVE = 100  # after the correction; fewer leave the ends of a 95% interval to two or three draws
+_LEAST_EFFECTIVE = 100  # fewer leave the ends of a 95% interval to two or three draws
+_LEAST_FOR_INTERVALS = 40  # fewer leave an end to less than one draw
 _PILOT_DRAWS = 40
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """Of one set of importance weights."""
+
+    pareto_k: float
+    effective_size: float
+    is_precise: bool
+
+    @classmethod
+    def of(cls, weights: Weights) -> Self:
+        size = float(weights.effective_size)
+        return cls(float(weights.pareto_k), size, bool(weights.reliable) and size >= _LEAST_EFFECTIVE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +39,9 @@ class Posterior:
     likelihood: Likelihood
     z: Floats  # (dimension, draws), equally likely under the Gaussian likelihood
     paths: Paths  # one for each draw, kept on the last sample's day only
-    correction: Weights  # of the paths, to the exact likelihood
-    sampler_k: float
-    sampler_is_reliable: bool
+    weights: Floats  # of the paths: the correction to the exact likelihood
+    correction: Diagnosis
+    sampler: Diagnosis
     log_evidence: float  # of the values in their own units
     log_evidence_error: float
     free_energy: float
@@ -35,38 +50,30 @@ class Posterior:
     def of(cls, likelihood: Likelihood, sample: ImportanceSample) -> Self:
         """Finish the sampling. If the correction is not precise, take a better pilot, and then more draws."""
         posterior = cls._drawn(likelihood, sample, DRAWS)
-        if not posterior._correction_is_precise and likelihood.prior.noise == "proportional":
+        if not posterior.correction.is_precise and likelihood.prior.noise == "proportional":
             other = posterior._repiloted()
             redrawn = cls._drawn(*other, DRAWS)
             if redrawn.correction.effective_size > posterior.correction.effective_size:
                 posterior, (likelihood, sample) = redrawn, other
-        if not posterior._correction_is_precise:
+        if not posterior.correction.is_precise:
             posterior = cls._drawn(likelihood, sample, _MORE_DRAWS)
         return posterior
 
     @property
-    def weights(self) -> Floats:
-        return self.correction.values
-
-    @property
     def pareto_k(self) -> float:
-        return max(self.sampler_k, float(self.correction.pareto_k))
+        return max(self.sampler.pareto_k, self.correction.pareto_k)
 
     @property
     def is_precise(self) -> bool:
-        return self.sampler_is_reliable and self._correction_is_precise
+        return self.sampler.is_precise and self.correction.is_precise
 
     @property
     def gives_intervals(self) -> bool:
-        return self.is_precise or bool(self.correction.effective_size >= 40)
+        return min(self.sampler.effective_size, self.correction.effective_size) >= _LEAST_FOR_INTERVALS
 
     def thinned(self, count: int) -> Floats:
         """So many equally weighted columns of z."""
         return self.z[:, resample(self.weights, count)]
-
-    @property
-    def _correction_is_precise(self) -> bool:
-        return bool(self.correction.reliable and self.correction.effective_size >= _LEAST_EFFECTIVE)
 
     def _repiloted(self) -> tuple[Likelihood, ImportanceSample]:
         """Start again, with noise sized by the corrected paths."""
@@ -81,7 +88,7 @@ class Posterior:
         chosen = resample(weights.values, count)
         z = sample.z[:, chosen]
         paths = likelihood.paths(z, samples.days[-1:])
-        corrections = paths.log_corrections
+        corrections, correction = paths.log_corrections, pareto_smoothed(paths.log_corrections)
         gaussian, error = sample.log_evidence()
         # Values have a density, which changes with their units. Limits have a probability, which does not.
         gaussian -= np.count_nonzero(samples.limits == MEASURED) * math.log(samples.scale)
@@ -91,9 +98,9 @@ class Posterior:
             likelihood=likelihood,
             z=z,
             paths=paths,
-            correction=pareto_smoothed(corrections),
-            sampler_k=float(weights.pareto_k),
-            sampler_is_reliable=bool(weights.reliable),
+            weights=correction.values,
+            correction=Diagnosis.of(correction),
+            sampler=Diagnosis.of(weights),
             log_evidence=gaussian + log_mean_exp(corrections),
             log_evidence_error=math.sqrt(error**2 + correction_variance),
             free_energy=gaussian + bound,

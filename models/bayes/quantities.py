@@ -15,7 +15,7 @@ from .posterior import Posterior
 _SUPPORTED = 0.9  # the probability from which a wave is named
 _UNSETTLED_SHARE = 0.2  # of the samples' range, between the curve's end and its level
 _WIDEST_LEVEL = 0.35  # of the samples' range
-_GRID_POINTS = 150
+_HALVING_POINTS = 75
 
 
 def settling_level(posterior: Posterior) -> Estimate:
@@ -52,7 +52,7 @@ def wave(root: NDArray[np.complex128], region: Region, weights: Floats) -> tuple
 def time_to_halve(posterior: Posterior) -> Estimate:
     region = posterior.likelihood.prior.region
     beyond = region.span * (1 + np.cumsum(2.0 ** (np.arange(-12, 12) // 3)))  # where slow paths halve
-    elapsed = region.gap * np.append(fine_grid(region.span), beyond)
+    elapsed = region.gap * np.append(fine_grid(region.span, _HALVING_POINTS), beyond)
     paths = posterior.likelihood.paths(posterior.z, region.first_day + elapsed)
     weights = pareto_smoothed(paths.log_corrections).values
     distance = paths.at_days[0] - paths.level
@@ -63,9 +63,9 @@ def time_to_halve(posterior: Posterior) -> Estimate:
     return halving.checked_for_width()
 
 
-def fine_grid(span: float) -> Floats:
+def fine_grid(span: float, least_points: int) -> Floats:
     """Times from 0 to the span in steps that are powers of two, finest early, where the curve moves most."""
-    step = 2.0 ** math.floor(math.log2(span / _GRID_POINTS * 2))
+    step = 2.0 ** math.floor(math.log2(span / least_points))
     early = min(max(step / 4, min(step, 0.25)), step)
     turn = step * math.ceil(span / 4 / step)
     return np.concatenate([np.arange(0, turn, early), np.arange(turn, span - step / 100, step), [span]])
