@@ -1,15 +1,13 @@
 """Evidence and intervals beside nested sampling, and leave-one-out beside real refits."""
 
 import argparse
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from dsafit.models import Assessment, Noise, Series, Settings, analyse
+from dsafit.models import Assessment, Model, Noise, Series, Settings, analyse
 from dsafit.models.bayes.importance import ImportanceSample, fit_mixture
 from dsafit.models.bayes.weights import normalised, resample
-from dsafit.models.kernels.kalman import UNSAMPLED
 
 from .nested import nested_sampling, reweighted_evidence
 from .simulated import simulate
@@ -42,29 +40,25 @@ def beside_nested(seeds: range, noise: Noise, limits: bool, live_points: int) ->
                 "that error": error,
             }
         )
-    print(f"\n{noise} noise{', a third of the samples as limits' * limits}")
+    print(f"\n{noise} noise, a third of the samples as limits" if limits else f"\n{noise} noise")
     print(pd.DataFrame(rows).round(2).to_string(), flush=True)
 
 
 def refit_without(model: Assessment, index: int) -> float:
     """The posterior mean of x at one sample, from a new run, under the same prior, that does not see it."""
-    whole = model.posterior.likelihood
-    limits = whole.track.limits.copy()
-    limits[index] = UNSAMPLED
-    likelihood = replace(whole, track=whole.track._replace(limits=limits))
+    likelihood = model.posterior.likelihood.without(index)
     sample = ImportanceSample(
         likelihood, fit_mixture(model.posterior.z, np.zeros(model.posterior.z.shape[1]))
     )
     sample.refine(1500, least_rounds=6)
-    paths = likelihood.paths(sample.z[:, resample(sample.weights, 2048)])
-    weights = normalised(np.delete(paths.log_corrections, index, axis=0).sum(axis=0))
-    return float(paths.at_samples[index] @ weights) * model.samples.scale
+    paths = likelihood.paths(sample.z[:, resample(sample.weights, 2048)], model.samples.days[[index]])
+    return float(paths.at_days[0] @ normalised(paths.log_corrections)) * model.samples.scale
 
 
 def beside_refits(seeds: range) -> None:
     rows = []
     for seed in seeds:
-        name = f"M{seed % 3 + 1}{'S' * (seed % 2)}"
+        name = Model.linear(seed % 3 + 1, system_noise=seed % 2 == 1)
         model = assessed(seed, "constant" if seed % 4 == 0 else "proportional", False, name)
         refits = np.array([refit_without(model, index) for index in range(len(model.samples))])
         rows.append({"model": name, "reweighted": model.loo_nrmse, "refitted": model.samples.nrmse(refits)})

@@ -1,21 +1,48 @@
 """Coverage, choice of order and forecast error on synthetic series with a known truth."""
 
 import argparse
+import math
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from dsafit.models import PriorSettings, Series, Settings, analyse, fit
+from dsafit.models import Analysis, PriorSettings, Series, Settings, analyse, fit
 
-from .simulated import Simulated, simulate
+from .reference import NAMES, reference_series
+from .simulated import FAMILIES, Simulated, simulate
 
 KNOWN_SAMPLES, HORIZON = 12, 28
 FROM_FIRST = Settings(start="first")
 
 
+def band_scores(case: Simulated, analysis: Analysis) -> dict[str, float]:
+    """At the fitted samples. The width is in standard deviations of their noise."""
+    band, used = analysis.band, analysis.used
+    low, high = (np.interp(case.days[used], band.days, edge) for edge in (band.low, band.high))
+    return {
+        "band covered": np.mean((low <= case.truth[used]) & (case.truth[used] <= high)),
+        "band width": np.mean((high - low) / case.deviation[used]),
+    }
+
+
+def precision(analysis: Analysis) -> dict[str, float]:
+    """Shares of the series' models, and whether the recommended one is among them."""
+    checks = {
+        "k over 0.7": lambda model: model.pareto_k > 0.7,
+        "imprecise": lambda model: not model.is_precise,
+        "leave-one-out imprecise": lambda model: not model.loo_is_precise,
+    }
+    shares = {}
+    for name, check in checks.items():
+        shares[name] = np.mean([check(model) for model in analysis.assessments.values()])
+        shares[f"{name}, recommended"] = check(analysis.assessments[analysis.recommendation.model])
+    return shares
+
+
 def whole_series(case: Simulated, priors: PriorSettings) -> dict[str, float]:
-    analysis = analyse(Series.of(case.days, case.values), FROM_FIRST, priors=priors)
+    series = Series.of(case.days, case.values)
+    analysis = analyse(series, FROM_FIRST, priors=priors)
     model = analysis.assessments[analysis.recommendation.model]
     noise = "proportional" if np.ptp(case.deviation) else "constant"
     second_order = fit(case.days, case.truth, 2, noise=noise)
@@ -27,13 +54,15 @@ def whole_series(case: Simulated, priors: PriorSettings) -> dict[str, float]:
         "level": model.settling.median / case.level,
         "level covered": model.settling.low <= case.level <= model.settling.high,
         "level width": (model.settling.high - model.settling.low) / case.level,
-        "band covered": np.mean(
-            (np.interp(case.days, model.band.days, model.band.low) <= case.truth)
-            & (case.truth <= np.interp(case.days, model.band.days, model.band.high))
-        ),
+        **band_scores(case, analysis),
+        **{
+            f"{name}, from the peak": score
+            for name, score in band_scores(case, analyse(series, priors=priors)).items()
+        },
         "M2 misfit": np.sqrt(np.mean((second_order.residuals / case.deviation) ** 2)),
         "free energy gap": max(m.log_evidence - m.free_energy for m in analysis.assessments.values()),
         "stray flagged": model.strays.any(),
+        **precision(analysis),
     }
 
 
@@ -59,7 +88,9 @@ def split(series: Series, last_known: float) -> tuple[Series, Series]:
 
 
 def early_forecast(case: Simulated, priors: PriorSettings) -> dict[str, float]:
-    return forecast_scores(*split(Series.of(case.days, case.values), case.days[KNOWN_SAMPLES - 1]), priors)
+    """Empty if the series has no sample left within the horizon."""
+    known, later = split(Series.of(case.days, case.values), case.days[:KNOWN_SAMPLES][-1])
+    return forecast_scores(known, later, priors) if len(later) else {}
 
 
 def cases(family: str, count: int) -> Iterator[Simulated]:
@@ -92,11 +123,26 @@ def report(table: pd.DataFrame) -> None:
         print(f"Forecast error over {rival}: {table['forecast'].mean() / table[rival].mean():.3f}")
 
 
+def report_real(most: int) -> None:
+    """On up to this many series of each data set."""
+    shares = {}
+    for name in NAMES:
+        everything = reference_series(name)
+        analyses = map(analyse, everything[:: math.ceil(len(everything) / most)])
+        table = pd.DataFrame([precision(analysis) for analysis in analyses if analysis.assessments])
+        shares[f"{name} ({len(table)})"] = table.mean()
+    print(pd.DataFrame(shares).round(3).to_string())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--family", choices=["held-out", "tuning"], default="held-out")
+    parser.add_argument("--family", choices=FAMILIES, default="held-out")
     parser.add_argument("--series", type=int, default=600)
+    parser.add_argument("--real", action="store_true", help="count imprecise results on real series instead")
     arguments, priors = parser.parse_args(), PriorSettings()
+    if arguments.real:
+        report_real(arguments.series)
+        return
     rows = [
         whole_series(case, priors) | early_forecast(case, priors)
         for case in cases(arguments.family, arguments.series)

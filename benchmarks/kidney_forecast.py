@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 import pandas as pd
 
-from dsafit.models import PriorSettings, days_needed
+from dsafit.models import Model, PriorSettings
 
 from .calibration import forecast_scores, split
 from .reference import reference_series
@@ -17,7 +17,9 @@ from .reference import reference_series
 def scores(tuning: bool, priors: PriorSettings) -> pd.DataFrame:
     halves = [split(series, 21) for series in reference_series("kidney_gfr")[int(not tuning) :: 2]]
     usable = [
-        (known, later) for known, later in halves if known.distinct_days >= days_needed(3) and len(later)
+        (known, later)
+        for known, later in halves
+        if known.distinct_days >= Model.M3.days_needed and len(later)
     ]
     return pd.DataFrame([forecast_scores(known, later, priors) for known, later in usable])
 

@@ -27,9 +27,8 @@ def _exact_model(prior: Prior) -> tuple[Callable[[Floats], float], Callable[[Flo
     samples, order, settings = prior.samples, prior.order, prior.settings
     t, y = prior.region.times(samples.days), samples.values / samples.scale
     low, high = math.log(prior.region.slowest_rate), math.log(2)
-    lean = np.array([settings.lean_to_fast, settings.lean_to_waves * (order == 3), settings.lean_to_fast])[
-        :order
-    ]
+    waves = settings.lean_to_waves if order == 3 else 0.0
+    lean = np.array([settings.lean_to_fast, waves, settings.lean_to_fast])[:order]
     level_mean, level_width = prior.level
     cut = ndtr((prior.lowest_level - level_mean) / level_width)
     measured, proportional = samples.limits == 0, prior.noise == "proportional"

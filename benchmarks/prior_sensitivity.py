@@ -22,7 +22,7 @@ def moved(before: Analysis, after: Analysis) -> dict[str, float]:
     old, new = (analysis.assessments[before.recommendation.model] for analysis in (before, after))
     width = old.settling.high - old.settling.low
     return {
-        "same order": before.recommendation.model[1] == after.recommendation.model[1],
+        "same order": before.recommendation.model.order == after.recommendation.model.order,
         "log evidence": abs(new.log_evidence - old.log_evidence),
         "level, in interval widths": abs(new.settling.median - old.settling.median) / width,
         "interval's width": abs(np.log((new.settling.high - new.settling.low) / width)),

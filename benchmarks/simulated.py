@@ -1,7 +1,8 @@
 """Synthetic falls from the peak with a known truth. They are sums of modes, written without `models`.
 
 The priors were tuned on the "tuning" family. The "held-out" family has other rates, levels, wave shapes,
-sampling and noise, and is the one whose figures are published.
+sampling and noise, and is the one whose figures are published. The "varied" family has 8 to 40 samples and
+noise from 3%; nothing was tuned on it either.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import numpy as np
 from dsafit.models import Floats
 
 Curve = Callable[[Floats], Floats]
+FAMILIES = ("held-out", "tuning", "varied")
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,20 @@ class Simulated:
 
 
 def simulate(family: str, order: int, seed: int, *, constant_noise: bool = False) -> Simulated:
-    rng = np.random.default_rng([seed, order, family == "tuning"])
+    rng = np.random.default_rng([seed, order, FAMILIES.index(family)])
+    draw = {"held-out": _held_out, "tuning": _tuning, "varied": _varied}[family]
     while True:
-        days, level, curve = (_tuning if family == "tuning" else _held_out)(rng, order)
+        days, level, curve = draw(rng, order)
         if curve(np.linspace(0, 130, 400)).min() > 0.3 * level:
             break
-    truth, size = curve(days - days[0]), rng.uniform(0.05, 0.2)
+    truth, size = curve(days - days[0]), rng.uniform(0.03 if family == "varied" else 0.05, 0.2)
     errors = rng.standard_normal(days.size)
     if constant_noise:
         deviation = np.full(days.size, size * truth.mean())
     elif family == "tuning":
         deviation = size * np.hypot(truth, rng.uniform(0, 0.05) * truth[0])
+    elif family == "varied":  # log-normal, with the truth as its median
+        return Simulated(order, days, truth * np.exp(size * errors), truth, size * truth, level)
     else:  # log-normal, with a background that has its own noise
         background = rng.uniform(10, 60)
         values = truth * np.exp(size * errors - size**2 / 2) + background * rng.standard_normal(days.size)
@@ -92,3 +97,24 @@ def _held_out(rng: np.random.Generator, order: int) -> tuple[Floats, float, Curv
     start = [1.0, -rate * rng.choice([0, rng.uniform(1.5, 2.5)]), -rng.uniform(0, 0.25) * frequency**2]
     amplitudes = np.linalg.solve(np.vander(roots, increasing=True).T, start[:order])
     return days, level, lambda t: level + (peak - level) * (np.exp(np.outer(t, roots)) @ amplitudes).real
+
+
+def _varied(rng: np.random.Generator, order: int) -> tuple[Floats, float, Curve]:
+    # From evenly spaced to crowded at the start, and never two samples on one day.
+    count, span = rng.integers(8, 41), rng.uniform(30, 100)
+    days = 10 + np.arange(count) + np.round(span * np.linspace(0, 1, count) ** rng.uniform(1, 2.5))
+    peak = rng.uniform(3000, 15000)
+    level, rate = peak * rng.uniform(0.04, 0.25), np.exp(rng.uniform(np.log(0.05), np.log(0.35)))
+    frequency, damping = 2 * np.pi / rng.uniform(10, 40), rng.uniform(0.02, 0.12)
+    share, phase, kind = rng.uniform(0.1, 0.45), rng.uniform(-1, 1), rng.random()
+
+    def shape(t: Floats) -> Floats:
+        if order == 1:
+            return np.exp(-rate * t)
+        if order == 2 and kind < 0.5:
+            return share * np.exp(-rate / 3 * t) + (1 - share) * np.exp(-2 * rate * t)
+        if order == 2:
+            return np.exp(-rate * t) * np.cos(0.6 * frequency * t + phase) / np.cos(phase)
+        return (1 - share) * np.exp(-rate * t) + share * np.exp(-damping * t) * np.cos(frequency * t + phase)
+
+    return days, level, lambda t: level + (peak - level) * shape(t)

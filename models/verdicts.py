@@ -36,4 +36,4 @@ class Doubt(StrEnum):
     RISING = "rising"
     RISING_AGAIN = "rising_again"
     # About the computation
-    IMPRECISE = "imprecise"  # the importance weights rest on too few draws for an interval
+    IMPRECISE = "imprecise"  # the importance weights have too heavy a tail to trust an interval

@@ -129,7 +129,9 @@ class Assessment:
         return _vetted(time_to_halve(self.posterior), self.posterior)
 
 
-def assess(fits: BestFits, posterior: Posterior, other_noise: Posterior | None, probability: float) -> Assessment:
+def assess(
+    fits: BestFits, posterior: Posterior, other_noise: Posterior | None, probability: float
+) -> Assessment:
     prior, paths, weights = posterior.likelihood.prior, posterior.paths, posterior.weights
     best = fits.fits[prior.order - 1]
     scale, region, coordinates = prior.samples.scale, prior.region, prior.roots(posterior.z)
@@ -164,4 +166,4 @@ def assess(fits: BestFits, posterior: Posterior, other_noise: Posterior | None, 
 
 
 def _vetted(estimate: Estimate, posterior: Posterior) -> Estimate:
-    return estimate.doubted(Doubt.IMPRECISE, not posterior.gives_intervals)
+    return estimate.doubted(Doubt.IMPRECISE, not posterior.is_precise)

@@ -18,16 +18,19 @@ from .weights import normalised
 
 _CURVE_DRAWS = 128
 _BAND_POINTS = 200
-_BAND_DRAWS = 192  # shared among the models
-_FEWEST_BAND_DRAWS = 32
-_NEGLIGIBLE = 0.002  # a model's share of the band
+_BAND_DRAWS = 128  # shared among the models
+_FEWEST_BAND_DRAWS = 16
+_NEGLIGIBLE = 0.003  # a model's share of the band
+# Evidence counts a mode that the noise half hides as absent, yet the curve still has it. So the models'
+# shares follow a power of their evidence, chosen for 95% coverage on the tuning family of simulated series.
 _EVIDENCE_POWER = 0.4
-_BANDWIDTH = 0.25  # in standard deviations of a model's means
+_BANDWIDTH = 0.3  # in standard deviations of a model's means
 _TOLERANCE = 1e-2  # of a quantile's normal score, before a last step that about squares it
 _MOST_STEPS = 60
 
 
 def mean_curve(posterior: Posterior, days: Floats) -> Floats:
+    """In the samples' units. The same draws serve every call, so all calls give points of one curve."""
     likelihood = posterior.likelihood
     means, _ = likelihood.moments(posterior.thinned(_CURVE_DRAWS), days, with_variances=False)
     curve: Floats = means.mean(axis=1) * likelihood.prior.samples.scale
@@ -35,6 +38,7 @@ def mean_curve(posterior: Posterior, days: Floats) -> Floats:
 
 
 def averaged_band(posteriors: Collection[Posterior]) -> Band:
+    """Pointwise quantiles of the mixture of these posteriors, on a fine grid that holds the samples' days."""
     prior = next(iter(posteriors)).likelihood.prior
     samples, region = prior.samples, prior.region
     days = np.union1d(region.first_day + region.gap * fine_grid(region.span, _BAND_POINTS)[:-1], samples.days)

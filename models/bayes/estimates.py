@@ -58,7 +58,7 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """The curve's posterior median and 95% interval, day by day."""
+    """The true curve's median and 95% interval, day by day, over all the models."""
 
     days: Floats
     median: Floats

@@ -17,8 +17,8 @@ from .weights import IMPOSSIBLE, effective_size, normalised, resample, tempered
 
 DRAWS_PER_ROUND = 512
 MOST_ROUNDS = 16
-# A Student density in d dimensions with ν degrees of freedom falls as (1 + r²/ν) to the power −(ν + d)/2. A
-# whole power needs only multiplications, so ν is chosen to give this one: from 10 when d is 2, to 5 when it is 7.
+# A Student density in d dimensions with ν degrees of freedom falls as (1 + r²/ν) to the power −(ν + d)/2.
+# A whole power needs only multiplications, so ν is chosen to give this one: 10 if d is 2, and 5 if d is 7.
 _DENSITY_POWER = 6
 _FITTED_DRAWS = 256
 _FITTING_STEPS = 3

@@ -1,4 +1,4 @@
-"""What all the other samples predict for each one: by reweighting the draws or, where that fails, by refitting."""
+"""What all the other samples predict for each one: by reweighting or, where that fails, by refitting."""
 
 import math
 from dataclasses import dataclass
@@ -41,7 +41,9 @@ def leave_one_out(posterior: Posterior) -> LeaveOneOut:
     if len(samples) * z.shape[1] > _MOST_CELLS:
         z = z[:, :: z.shape[1] // DRAWS]
     batches = likelihood.batches(z, likelihood.track, with_variances=True)
-    log_weights, means, variances = np.concatenate([_reweighted(likelihood, each) for each in batches], axis=-1)
+    log_weights, means, variances = np.concatenate(
+        [_reweighted(likelihood, each) for each in batches], axis=-1
+    )
 
     predicted, below, k = np.empty((3, len(samples)))
     reliable = np.empty(len(samples), dtype=bool)
@@ -67,7 +69,7 @@ def _prediction(values: Floats, means: Floats, variances: Floats, weights: Weigh
 
 
 def _reweighted(likelihood: Likelihood, batch: Batch) -> Floats:
-    """Without each sample, (3, samples, draws): each draw's log weight, and its reading's mean and variance."""
+    """(3, samples, draws): without each sample, a draw's log weight and its reading's mean and variance."""
     filtered, smoothed = batch.filtered, batch.smoothed
     value, site_variance, log_scale = filtered.sites.swapaxes(0, 1)
     per_level, precision = smoothed.errors[:, kalman.PER_LEVEL], smoothed.error_variances

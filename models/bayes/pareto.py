@@ -12,6 +12,7 @@ import numpy as np
 from ..series import Floats, Mask
 
 HIGHEST_K = 0.7
+_NEARLY_ALL = 0.9
 _SHORTEST_TAIL = 5
 _GRID = 30  # points of the quadrature in `fit_generalised_pareto`
 _PRIOR_K, _PRIOR_DRAWS = 0.5, 10  # k is shrunk towards this value, as if by so many more draws
@@ -31,7 +32,8 @@ class Weights(NamedTuple):
     @property
     def reliable(self) -> Mask:
         """k takes no account of scale, so it can be high among weights that hardly differ. Those pass."""
-        reliable: Mask = (self.pareto_k <= HIGHEST_K) | (self.effective_size >= self.values.shape[-1] / 2)
+        nearly_equal = self.effective_size >= _NEARLY_ALL * self.values.shape[-1]
+        reliable: Mask = (self.pareto_k <= HIGHEST_K) | nearly_equal
         return reliable
 
 

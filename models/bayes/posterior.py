@@ -16,7 +16,6 @@ DRAWS = 512
 _MORE_DRAWS = 4096
 _EFFECTIVE_DRAWS = 400
 _LEAST_EFFECTIVE = 100  # fewer leave the ends of a 95% interval to two or three draws
-_LEAST_FOR_INTERVALS = 40  # fewer leave an end to less than one draw
 _PILOT_DRAWS = 40
 
 
@@ -66,10 +65,6 @@ class Posterior:
     @property
     def is_precise(self) -> bool:
         return self.sampler.is_precise and self.correction.is_precise
-
-    @property
-    def gives_intervals(self) -> bool:
-        return min(self.sampler.effective_size, self.correction.effective_size) >= _LEAST_FOR_INTERVALS
 
     def thinned(self, count: int) -> Floats:
         """So many equally weighted columns of z."""

@@ -48,6 +48,7 @@ def weigh_models(
     candidates: list[BestFits], settings: PriorSettings
 ) -> tuple[Noise, dict[Model, Assessment]]:
     """Assess every model under the kind of noise, among those of `candidates`, with the most evidence."""
+    # Exploring is cheap and finishing is not, so a kind of noise that is far behind is dropped in between.
     explored = {fits: list(explore(fits, settings)) for fits in candidates}
     rough = {fits: _rough_log_evidence(models) for fits, models in explored.items()}
     within_reach = [fits for fits in candidates if rough[fits] > max(rough.values()) - _OUT_OF_REACH]

@@ -57,13 +57,9 @@ def test_a_wave_under_constant_noise():
     assert (model.name, analysis.noise) == ("M3", "constant")
     assert model.oscillation_probability > 0.99
     assert model.period.low < 15 < model.period.high < 16.5
-    band = model.band
-    assert (
-        np.mean(
-            (np.interp(DAYS, band.days, band.low) < WAVE) & (np.interp(DAYS, band.days, band.high) > WAVE)
-        )
-        > 0.8
-    )
+    band = analysis.band
+    low, high = (np.interp(DAYS, band.days, edge) for edge in (band.low, band.high))
+    assert np.mean((low < WAVE) & (high > WAVE)) > 0.8
 
 
 def test_a_random_walk_calls_for_system_noise():
@@ -99,7 +95,7 @@ def test_a_level_hidden_below_a_limit_is_not_the_limit():
 
 
 def test_quantities_that_the_samples_do_not_determine():
-    unfinished = recommended(analysed((9000 - 200 * DAYS[:12]) * (1 + 0.02 * ERRORS[:12]), DAYS[:12]))
+    unfinished = recommended(analysed((9000 - 300 * DAYS[:12]) * (1 + 0.02 * ERRORS[:12]), DAYS[:12]))
     assert unfinished.settling.doubt is Doubt.NOT_YET_SETTLED
     assert recommended(analysed(5000 + 200 * ERRORS)).time_to_halve.doubt is not None
 
@@ -107,16 +103,13 @@ def test_quantities_that_the_samples_do_not_determine():
 @pytest.mark.parametrize(
     ("values", "limits"),
     [
-        (0 * DAYS, None),
-        (0 * DAYS + 5, None),
         (FALL, None),
         (1e9 + FALL + 50 * ERRORS, None),
         (1000.0 * (DAYS == 5), None),
         (np.maximum(FALL - 1500, 0), None),
-        (0 * DAYS + 500, ["below"] * DAYS.size),
-        (np.where(DAYS < 5, 2e4, 500), np.where(DAYS < 5, "above", "below")),
+        (np.where(DAYS == 0, 3000, 500), np.where(DAYS == 0, "", "below")),
     ],
-    ids=["zeros", "constant", "exact", "offset", "spike", "falls to zero", "all below", "limits only"],
+    ids=["exact", "offset", "spike", "falls to zero", "one value, then limits"],
 )
 @pytest.mark.filterwarnings("error")
 def test_odd_series_give_finite_numbers_and_nothing_below_zero(values, limits):
@@ -125,7 +118,26 @@ def test_odd_series_give_finite_numbers_and_nothing_below_zero(values, limits):
     for model in analysis.assessments.values():
         assert np.isfinite([model.log_evidence, model.free_energy, model.loo_nrmse, *model.theta]).all()
         assert 0 <= model.settling.low < model.settling.high
-        assert model.band.low.min() >= 0
+        assert np.isfinite([model.pareto_k, *model.loo_pareto_k]).all()
+    band = analysis.band
+    assert (np.diff([0 * band.low, band.low, band.median, band.high], axis=0) >= 0).all()
+
+
+@pytest.mark.parametrize(
+    ("values", "limits"),
+    [
+        (0 * DAYS, None),
+        (0 * DAYS + 5, None),
+        (0 * DAYS + 500, ["below"] * DAYS.size),
+        (np.where(DAYS < 5, 2e4, 500), np.where(DAYS < 5, "above", "below")),
+    ],
+    ids=["zeros", "constant", "all below", "limits only"],
+)
+def test_a_series_with_no_information_gets_no_fit(values, limits):
+    analysis = analysed(values, limits=limits)
+    assert (analysis.status, analysis.fits, analysis.assessments) == ("no_information", {}, {})
+    assert analysis.band is None
+    assert analysis.findings.settling_level.doubt is Doubt.NO_INFORMATION
 
 
 def test_negative_samples_allow_a_negative_level():

@@ -57,7 +57,7 @@ def test_drawn_paths_have_the_dense_posteriors_mean_and_covariance(roots, pairs)
     filtered = run_filter(
         track(limits), model, True, rng.standard_normal((TIMES.size, len(roots) + 1, count))
     )
-    columns = run_smoother(track(limits), model, filtered, False)[0]
+    columns = run_smoother(track(limits), model, filtered, False).x
     level = rng.normal(filtered.level_mean, np.sqrt(filtered.level_variance))
     paths = columns[:, 0] + level * columns[:, 1] + columns[:, 2]
 
@@ -74,11 +74,29 @@ def test_drawn_paths_have_the_dense_posteriors_mean_and_covariance(roots, pairs)
 def test_smoothing_errors_give_each_samples_prediction_from_the_others(roots, pairs):
     model = lanes(roots, pairs, 0.002)._replace(level_variance=np.zeros(1))
     filtered = run_filter(track(), model, True, np.zeros((TIMES.size, len(roots) + 1, 1)))
-    _, _, errors, variances = run_smoother(track(), model, filtered, True)
+    smoothed = run_smoother(track(), model, filtered, True)
+    errors, variances = smoothed.errors, smoothed.error_variances
     mean, covariance, noise = dense_prior(model)
     precision = np.linalg.inv(covariance + np.diag(noise))
     assert variances[:, 0] == pytest.approx(precision.diagonal(), rel=1e-6)
     assert errors[:, 0, 0] + 0.3 * errors[:, 1, 0] == pytest.approx(precision @ (VALUES - mean), rel=1e-5)
+
+
+@pytest.mark.parametrize("intensity", [0.0, 0.002])
+@pytest.mark.parametrize(("roots", "pairs"), MODELS)
+def test_smoothed_variances_are_the_dense_posteriors(roots, pairs, intensity):
+    model, limits = (
+        lanes(roots, pairs, intensity)._replace(level_variance=np.zeros(1)),
+        np.zeros(TIMES.size, int),
+    )
+    limits[[0, 5, -1]] = UNSAMPLED
+    filtered = run_filter(track(limits), model, intensity > 0, np.zeros((TIMES.size, len(roots) + 1, 1)))
+    _, covariance, noise = dense_prior(model)
+    seen = limits == 0
+    gain = covariance[:, seen] @ np.linalg.inv((covariance + np.diag(noise))[np.ix_(seen, seen)])
+    assert run_smoother(track(limits), model, filtered, True).variances[:, 0] == pytest.approx(
+        (covariance - gain @ covariance[seen]).diagonal(), rel=1e-6, abs=1e-14
+    )
 
 
 @pytest.mark.parametrize(("side", "limit"), [(-1, 0.1), (1, 0.1), (1, 2.0), (-1, -3.0)])
