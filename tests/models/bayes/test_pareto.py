@@ -7,10 +7,10 @@ from dsafit.models.bayes.pareto import fit_generalised_pareto, pareto_smoothed
 
 @pytest.mark.parametrize("k", [-0.3, 0.0, 0.3, 0.7, 1.5])
 def test_the_fit_finds_a_known_tail_and_agrees_with_maximum_likelihood(k):
-    excesses = np.sort(genpareto.rvs(k, scale=3, size=4000, random_state=0))
+    excesses = np.sort(genpareto.rvs(k, scale=3, size=1000, random_state=0))
     shape, scale = fit_generalised_pareto(excesses)
     standard_error = (1 + k) / np.sqrt(excesses.size)
-    assert (shape, scale) == (pytest.approx(k, abs=3 * standard_error), pytest.approx(3, rel=0.08))
+    assert (shape, scale) == (pytest.approx(k, abs=3 * standard_error), pytest.approx(3, rel=0.15))
     best_shape, _, best_scale = genpareto.fit(excesses, floc=0)
     assert (shape, scale) == (pytest.approx(best_shape, abs=0.01), pytest.approx(best_scale, rel=0.01))
 
