@@ -53,7 +53,6 @@ def test_curves_stay_near_the_samples_even_under_a_limit(analysis):
 
 
 def test_the_band_and_the_curves_have_no_jitter(analysis):
-    """Quantiles of 512 drawn paths jitter by about 3% of the band's width, and their mean by 1%."""
     band, samples = analysis.band, analysis.samples
     width = np.median(band.high - band.low)
     for curve in (band.high, band.median, *(model.predict(band.days) for model in smoothed_models(analysis))):
