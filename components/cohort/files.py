@@ -13,16 +13,14 @@ from dsafit.components.cohort.figures.series import Choice, fits_sheet
 from dsafit.components.cohort.methods import methods
 from dsafit.components.cohort.study import Groups, Study
 from dsafit.components.cohort.tables import all_tables
-from dsafit.components.plotting.sheet import FORMATS, Sheet, render
+from dsafit.components.plotting.sheet import FIGURE_MIME_TYPES, FORMATS, Sheet, render
 from dsafit.components.shared import spreadsheets
 
 MIME_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "svg": "image/svg+xml",
-    "pdf": "application/pdf",
-    "png": "image/png",
     "txt": "text/plain",
+    **FIGURE_MIME_TYPES,
 }
 
 

@@ -13,12 +13,8 @@ from dsafit.components.plotting.layers import SYNTHETIC
 from dsafit.components.plotting.plot import Plot, ZoomBox
 from dsafit.components.plotting.zoom import tidy_box
 
-CONFIG = {
-    "displaylogo": False,
-    "modeBarButtons": [["toImage"]],
-    "toImageButtonOptions": {"filename": "dsafit", "scale": 3},
-    "showTips": False,
-}
+# No camera: its picture lacks the page's font, which cuts the ends off the legend's numbers.
+CONFIG = {"displayModeBar": False, "showTips": False}
 
 
 class _Finished(go.Figure):  # type: ignore[misc]

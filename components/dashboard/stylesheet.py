@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dsafit.components.dashboard.chart_script import add_chart_script
 from dsafit.components.plotting.plotly_figure import THEMED
 from dsafit.components.plotting.style import INK, PAPER
 
@@ -12,10 +13,30 @@ _RULES = """
 /* White text is legible on this blue in the dark theme too. */
 button[kind^="primary"]:enabled { background: #1F6FB5; }
 
-/* Charts as tall as the window allows. That costs a second drawing, which usual laptops are spared. */
-@media not (715px <= height <= 850px) {
-    div.st-key-fit-chart { height: clamp(380px, min(100vh - 310px, 55vw), 760px); flex: none; }
+/* The Fit page's first screen ends at the foot of the window, and its chart takes the room that is left. */
+div.st-key-fit-screen {
+    --above: 4.4rem;
+    min-height: min(100svh - var(--above), 55vw + 230px, max(840px, 80svh));
+    flex: none;
 }
+@media (width < 1280px) { div.st-key-fit-screen { --above: 6.9rem; } }  /* the session's controls */
+.st-key-fit-screen > div:has(.st-key-fit-chart) { flex: 1 0 auto; }
+div.st-key-fit-chart { flex: 1 0 300px; height: 300px; overflow: hidden; contain: size; }
+@media (width < 1000px) and (height > 900px) { div.st-key-fit-chart { flex-basis: 500px; } }
+.st-key-fit-toolbar { row-gap: 0.4rem; padding-block: 0.35rem 0.2rem; }
+div:has(> .st-key-figure-buttons) { min-width: max-content; }
+
+/* The hint shares the line of the day axis' title. A finger scrolls the page, so it gets no hint. */
+.st-key-fit-figure { position: relative; }
+div:has(> .st-key-drag-hint) { position: absolute; bottom: 0.25rem; pointer-events: none; }
+@media (hover: none), (width < 900px) { .st-key-drag-hint { display: none !important; } }
+
+div.st-key-box-editor { padding: 0.5rem 0.7rem; }
+.st-key-box-editor [data-testid="stHorizontalBlock"] { row-gap: 0.35rem; }
+.st-key-box-editor input { padding: 0.25rem 0.45rem; }
+.st-key-box-editor [data-testid="stNumberInputContainer"] { height: 1.9rem; }
+div:has(> .st-key-chart-script) { display: none; }
+
 @media (height > 850px) {
     div.st-key-timeline-chart { height: clamp(370px, min(100vh - 460px, 55vw), 620px); flex: none; }
 }
@@ -55,6 +76,7 @@ button[kind^="primary"]:enabled { background: #1F6FB5; }
 
 def add_stylesheet() -> None:
     st.html(f"<style>{_RULES}{_charts_follow_theme()}</style>")
+    add_chart_script()
 
 
 def _charts_follow_theme() -> str:

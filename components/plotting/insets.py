@@ -26,7 +26,7 @@ MOST_BOXES = 4
 
 # The plotting area is searched as a grid of cells. A slot is an inset with its tick labels.
 COLUMNS, ROWS = 100, 50
-SLOT_SIZES = ((34, 31), (31, 28), (28, 26), (25, 24), (23, 22), (20, 21))
+SLOT_SIZES = ((34, 31), (31, 28), (33, 24), (28, 26), (24, 28), (29, 22), (24, 24), (23, 22), (20, 21))
 LABELS_LEFT, LABELS_BELOW = 0.066, 0.065
 CLEARANCE = 0.012, 0.03  # around whatever is drawn: more than a marker's radius
 NUMBER_WIDTH, NUMBER_ROOM = 0.016, 0.045  # a box's or an inset's number, which stands outside its frame
@@ -117,7 +117,8 @@ def _pieces(main: Panel, layer: Layer) -> Floats:
             low = high = main.y.fraction(layer.y)
         case Ribbon():
             low, high = main.y.fraction(layer.low), main.y.fraction(layer.high)
-    return np.array([x[:-1], x[1:], np.minimum(low[:-1], low[1:]), np.maximum(high[:-1], high[1:])])
+    pieces = np.array([x[:-1], x[1:], np.minimum(low[:-1], low[1:]), np.maximum(high[:-1], high[1:])])
+    return np.asarray(pieces[:, ~np.isnan(pieces).any(axis=0)])
 
 
 def _slots_inside(occupied: Mask, outlines: Sequence[Frame | None]) -> list[Frame] | None:

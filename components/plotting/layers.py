@@ -72,6 +72,6 @@ def cropped(layers: Sequence[Layer], panel: Panel) -> Panel:
         part = slice(max(first - beyond, 0), last + beyond)
         if isinstance(layer, Ribbon):
             kept.append(replace(layer, x=layer.x[part], low=layer.low[part], high=layer.high[part]))
-        elif (y := layer.y[part]).size and y.max() >= panel.y.low and y.min() <= panel.y.high:
+        elif ((y := layer.y[part]) >= panel.y.low).any() and (y <= panel.y.high).any():
             kept.append(replace(layer, x=layer.x[part], y=y))
     return replace(panel, layers=tuple(kept))

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
@@ -19,7 +20,7 @@ from matplotlib.transforms import Bbox, BboxTransformTo, Transform
 
 from dsafit.components.plotting.fonts import BUNDLED, lettering
 from dsafit.components.plotting.plot import Curve, Frame, Inset, Layer, Panel, Plot, Points, Ribbon
-from dsafit.components.plotting.style import GREY, INK, PAPER
+from dsafit.components.plotting.style import EDGE_OPACITY, EDGE_WIDTH, GREY, INK, PAPER
 
 Format = Literal["svg", "pdf", "png"]
 
@@ -137,7 +138,7 @@ def _layer(axes: Axes, layer: Layer, panel: Panel, order: int) -> Artist:
     zorder = 1 + order / len(panel.layers)
     match layer:
         case Curve(pen=pen):
-            (line,) = axes.plot(layer.x, np.maximum(layer.y, lowest), zorder=zorder)
+            (line,) = axes.plot(layer.x, np.maximum(layer.y, lowest), alpha=pen.opacity, zorder=zorder)
             line.set(color=PRINTED.get(pen.colour, pen.colour), linewidth=pen.width * POINTS_PER_PIXEL)
             if pen.dashes:
                 line.set_dashes([length / pen.width for length in pen.dashes])
@@ -146,7 +147,10 @@ def _layer(axes: Axes, layer: Layer, panel: Panel, order: int) -> Artist:
             low, high = np.maximum(layer.low, lowest), np.maximum(layer.high, lowest)
             colour = PRINTED.get(layer.colour, layer.colour)
             opacity = min(1.4 * layer.opacity, 1)  # a pale tint vanishes in grey
-            return axes.fill_between(layer.x, low, high, color=colour, alpha=opacity, lw=0, zorder=zorder)
+            ribbon = axes.fill_between(layer.x, low, high, facecolor=to_rgba(colour, opacity), zorder=zorder)
+            edge = EDGE_WIDTH * POINTS_PER_PIXEL if layer.edged else 0
+            ribbon.set(edgecolor=to_rgba(colour, EDGE_OPACITY), linewidth=edge)
+            return ribbon
         case Points():
             colour = PRINTED.get(layer.colour, layer.colour)
             inside = "none" if layer.marker == "ring" else PRINTED[PAPER] if layer.hollow else colour

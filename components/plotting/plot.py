@@ -89,7 +89,7 @@ def axis_around(title: str, values: ArrayLike, *, log: bool = False, margin: flo
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Like every layer, it is in the legend unless its name is empty."""
+    """Like every layer, it is in the legend unless its name is empty. A NaN in `y` leaves a gap."""
 
     name: str
     x: Floats
@@ -105,6 +105,7 @@ class Ribbon:
     high: Floats
     colour: str
     opacity: float = 0.16
+    edged: bool = False  # an outline shows it even where it is too narrow for its tint to be seen
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from dsafit.components.plotting.plot import Axis, Curve, Inset, Layer, Panel, Plot, Points, Ribbon
-from dsafit.components.plotting.style import GREY, INK, PAPER
+from dsafit.components.plotting.style import EDGE_OPACITY, EDGE_WIDTH, GREY, INK, PAPER
 from dsafit.components.shared import escaping
 from dsafit.models import Floats
 
 Spec = dict[str, Any]
 
-# As in a downloaded picture. On the page, the stylesheet swaps these two for the current theme's.
+# On the page, the stylesheet swaps these two for the current theme's.
 THEMED = {INK: "#0E141B", PAPER: "#FFFFFF"}
 DAY_AND_VALUE = "%{fullData.name}<br>Day %{x:,.5~g}: %{y:,.5~g}<extra></extra>"
 SYMBOLS = {"below": "triangle-down", "above": "triangle-up", "ring": "circle-open"}
@@ -32,7 +32,6 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
         "datarevision": 0,
         "font": {"family": '"Source Sans", sans-serif', "color": THEMED[INK]},
         "hoverlabel": {"bgcolor": THEMED[PAPER], "bordercolor": GREY, "font": {"color": THEMED[INK]}},
-        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": GREY, "activecolor": GREY},
         "margin": {"l": _left_margin(plot.main.y), "r": 12, "t": 32, "b": 50, "pad": 0},
         "legend": {
             "orientation": "h",
@@ -41,7 +40,10 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
             "yref": "container",
             "yanchor": "top",
             "bgcolor": "rgba(0,0,0,0)",
-            "traceorder": "reversed",
+            # With a group for each entry, a long legend wraps like text, not into columns of one width.
+            "traceorder": "grouped",
+            "tracegroupgap": 0,
+            "maxheight": 1,  # all of the figure's, so that it never scrolls
             "itemclick": False,
             "itemdoubleclick": False,
             "itemwidth": 30,
@@ -64,11 +66,13 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
         left, right, bottom, top = panel.frame
         layout[f"xaxis{suffix}"] = _axis(panel.x, (left, right), f"y{suffix}", 5 if index else 12)
         layout[f"yaxis{suffix}"] = _axis(panel.y, (bottom, top), f"x{suffix}", 4 if index else 8)
-        for layer in panel.layers:
+        for order, layer in enumerate(panel.layers):
             place = {
                 "xaxis": f"x{suffix}",
                 "yaxis": f"y{suffix}",
                 "showlegend": bool(layer.name) and not index,
+                "legendgroup": str(len(traces)),
+                "legendrank": len(plot.main.layers) - order,  # the top layer first
             }
             traces.append(
                 {"type": "scatter", "name": escaping.plotly(layer.name)} | place | _trace(layer, panel)
@@ -127,15 +131,17 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
                 "x": _along(panel.x, layer.x),
                 "y": _along(panel.y, layer.y),
                 "line": line,
+                "opacity": pen.opacity,
                 "hoverinfo": "skip",
             }
         case Ribbon():
             return {
-                "mode": "none",
+                "mode": "lines" if layer.edged else "none",
+                "line": {"color": _tint(layer.colour, EDGE_OPACITY), "width": EDGE_WIDTH},
                 "x": _along(panel.x, np.concatenate([layer.x, layer.x[::-1]])),
                 "y": _along(panel.y, np.concatenate([layer.low, layer.high[::-1]])),
                 "fill": "toself",
-                "fillcolor": "rgba({},{},{},{})".format(*bytes.fromhex(layer.colour[1:]), layer.opacity),
+                "fillcolor": _tint(layer.colour, layer.opacity),
                 "hoverinfo": "skip",
             }
         case Points():
@@ -152,6 +158,10 @@ def _trace(layer: Layer, panel: Panel) -> Spec:
                 "text": [escaping.plotly(note) for note in layer.notes],
                 "hovertemplate": "%{text}<extra></extra>" if layer.notes else DAY_AND_VALUE,
             }
+
+
+def _tint(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
 def _along(axis: Axis, values: Floats) -> list[float]:

@@ -9,6 +9,7 @@ from dsafit.components.plotting.plot import Axis, Frame, Plot
 
 Format = Literal["svg", "pdf", "png"]
 FORMATS: tuple[Format, ...] = ("svg", "pdf", "png")
+FIGURE_MIME_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
 WIDTH = 7.0  # inches: two columns of a journal
 _TITLE_HEIGHT, _MARGIN = 0.24, 0.06
 

@@ -18,6 +18,7 @@ class Pen(NamedTuple):
     colour: str
     dashes: tuple[float, ...] = ()
     width: float = 2.2
+    opacity: float = 1.0
 
 
 MODEL_PENS = {
@@ -34,4 +35,5 @@ MODEL_PENS = {
 FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
 CUTOFF_PEN = Pen(GREY, (1.5, 3.5), 1.3)
 GUIDE_PEN = Pen(GREY, (), 1.0)
-BAND_COLOUR, BAND_OPACITY = BLUE, 0.2  # the band is of all the models together
+BAND_COLOUR, BAND_OPACITY = BLUE, 0.22  # the band is of all the models together
+EDGE_WIDTH, EDGE_OPACITY = 0.9, 0.65  # of a ribbon that has an edge

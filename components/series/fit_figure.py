@@ -43,7 +43,9 @@ def fit_plot(
     series, samples = analysis.series, analysis.samples
     layers: list[Layer] = []
     if len(shown) == 1 and (band := analysis.band):
-        layers.append(Ribbon("95% band", band.days, band.low, band.high, BAND_COLOUR, BAND_OPACITY))
+        layers.append(
+            Ribbon("95% band", band.days, band.low, band.high, BAND_COLOUR, BAND_OPACITY, edged=True)
+        )
     layers += further
     for model in reversed(shown):
         days = curve_days(samples, [box[:2] for box in boxes])

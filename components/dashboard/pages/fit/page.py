@@ -6,7 +6,15 @@ from dsafit.components.dashboard import sidebar
 from dsafit.components.dashboard.chart import show_plot
 from dsafit.components.dashboard.controls import bound
 from dsafit.components.dashboard.display import SYNTHETIC_BADGE, show_key_figures
-from dsafit.components.dashboard.pages.fit import boxes, details, next_steps, notes, settings
+from dsafit.components.dashboard.pages.fit import (
+    box_editor,
+    boxes,
+    details,
+    download,
+    next_steps,
+    notes,
+    settings,
+)
 from dsafit.components.dashboard.pages.fit.shown import (
     SERIES_FRAGMENT,
     chosen_orders,
@@ -14,6 +22,7 @@ from dsafit.components.dashboard.pages.fit.shown import (
     shown_models,
 )
 from dsafit.components.dashboard.session import current_workspace
+from dsafit.components.plotting.plot import Plot
 from dsafit.components.series.comparison import reason
 from dsafit.components.series.fit_figure import fit_plot
 from dsafit.components.series.summary import headline, key_figures
@@ -49,13 +58,17 @@ def _show_series(workspace: Workspace) -> None:
     sentence = headline(view.series[1], analysis, unit)
 
     with st.container(gap="xxsmall"):
-        st.markdown(f"### {escaping.markdown(sentence)}", anchors=False)
-        st.markdown(_subheading(workspace, analysis, shown))
-    if figures:
-        show_key_figures(figures)
-    with st.container(gap="xxsmall"):
-        _show_toolbar(workspace, analysis, shown)
-        show_plot(plot, "fit-chart", 458, boxes.adder(workspace, drawn))
+        with st.container(key="fit-screen", gap="xsmall"):
+            with st.container(gap="xxsmall"):
+                st.markdown(f"### {escaping.markdown(sentence)}", anchors=False)
+                st.markdown(_subheading(workspace, analysis, shown))
+            if figures:
+                show_key_figures(figures)
+            with st.container(key="fit-figure", gap="xxsmall"):
+                _show_toolbar(workspace, analysis, shown, plot)
+                box_editor.show_editor(workspace, analysis)
+                show_plot(plot, "fit-chart", on_drag=boxes.adder(workspace, drawn))
+                boxes.show_hint(drawn)
         notes.show_notes(workspace, analysis)
 
 
@@ -69,7 +82,7 @@ def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[Model, ..
     return f"{badge}Patient **{escaping.markdown(view.series[0])}** · {escaping.markdown(text)}"
 
 
-def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[Model, ...]) -> None:
+def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[Model, ...], plot: Plot) -> None:
     view = workspace.view
 
     def change(**changes: object) -> None:
@@ -77,7 +90,7 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[Model, 
         if details.follows_the_toolbar():
             st.rerun([SERIES_FRAGMENT, details.FRAGMENT])
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="fit-toolbar"):
         st.segmented_control(
             "Model",
             MODEL_CHOICES,
@@ -101,5 +114,8 @@ def _show_toolbar(workspace: Workspace, analysis: Analysis, shown: tuple[Model, 
             ),
         )
         st.toggle("Log axis", **bound("log-axis", view.log_axis, lambda on: change(log_axis=on)))
-        st.space("stretch")
-        boxes.show_editor(workspace, analysis)
+        with st.container(
+            horizontal=True, horizontal_alignment="right", gap="xsmall", wrap=False, key="figure-buttons"
+        ):
+            box_editor.show_switch()
+            download.offer_figure(workspace, plot)

@@ -10,7 +10,7 @@ from dsafit.components.dashboard.chart import show_plot
 from dsafit.components.dashboard.display import show_key_figures
 from dsafit.components.dashboard.session import current_workspace
 from dsafit.components.plotting.layers import SYNTHETIC
-from dsafit.components.plotting.plot import ZoomBox
+from dsafit.components.plotting.plot import Panel, Plot, Ribbon, ZoomBox
 from dsafit.components.series.comparison import reason
 from dsafit.components.series.fit_figure import fit_plot
 from dsafit.components.series.summary import key_figures
@@ -19,6 +19,10 @@ from dsafit.models import Model
 
 EXAMPLE = data.DEMO_CASES["late oscillation, no AMR"]
 STALL, LATE_WAVE = ZoomBox(15.5, 27.0, 1700.0, 4200.0), ZoomBox(29.0, 58.0, 500.0, 2100.0)
+CLOSE_UPS = (
+    ZoomBox(16.6, 21.4, 2400.0, 3100.0),
+    ZoomBox(29.5, 35.5, 750.0, 1450.0),
+)  # in which the band is wide
 TITLES = ("1. One fall", "2. Two phases", "3. Fall and wave", "4. How sure?")
 
 
@@ -26,6 +30,8 @@ class Step(NamedTuple):
     headline: str
     text: str
     shown: tuple[Model, ...]
+    boxes: tuple[ZoomBox, ...] = (STALL, LATE_WAVE)
+    with_band: bool = False
 
 
 def example_analysis() -> models.Analysis:
@@ -68,10 +74,24 @@ def steps(analysis: models.Analysis) -> list[Step]:
         Step(
             "Here is how sure we are",
             f"Each model is charged for its flexibility. {reason(analysis.recommendation)} "
-            "The band holds the true curve with 95% probability, and each figure has its interval.",
+            "The shaded band holds the true level with 95% probability. It is narrow here, so the boxes "
+            "now magnify it further. Each figure below has its interval.",
             (analysis.recommendation.model,),
+            CLOSE_UPS,
+            with_band=True,
         ),
     ]
+
+
+def step_plot(analysis: models.Analysis, step: Step) -> Plot:
+    def bare(panel: Panel) -> Panel:
+        return replace(panel, layers=tuple(each for each in panel.layers if not isinstance(each, Ribbon)))
+
+    plot = replace(fit_plot(analysis, step.shown, step.boxes), stamp=SYNTHETIC)
+    if step.with_band:
+        return plot
+    insets = tuple(replace(inset, panel=bare(inset.panel)) for inset in plot.insets)
+    return replace(plot, main=bare(plot.main), insets=insets)
 
 
 @st.fragment
@@ -84,9 +104,6 @@ def show_example() -> None:
     with st.container(gap="xxsmall", key="example-text"):
         st.markdown(f"### {step.headline}", anchors=False)
         st.markdown(escaping.markdown(step.text))
-    # Until the last step a curve is drawn bare: its band is what that step adds.
-    drawn = analysis if chosen == TITLES[-1] else replace(analysis, assessments={})
-    plot = fit_plot(drawn, step.shown, (STALL, LATE_WAVE))
-    show_plot(replace(plot, stamp=SYNTHETIC), "example-chart", 400)
+    show_plot(step_plot(analysis, step), "example-chart", 400)
     if chosen == TITLES[-1]:
         show_key_figures(key_figures(analysis, step.shown[0]))
