@@ -9,7 +9,9 @@ from dsafit.components.plotting.style import INK, PAPER
 _RULES = """
 [data-testid="stMainBlockContainer"] { padding-inline: 2.5rem; }
 [data-testid="stMarkdown"] table { width: 100%; }
-[data-testid="stMetricDeltaDescription"], [data-testid="stMetricDeltaDescription"] * { white-space: normal; }
+/* A key figure's small print wraps. It then needs no tooltip, which would show its Markdown escapes. */
+[data-testid="stMetricDeltaDescription"] { pointer-events: none; padding-right: 0.5rem; }
+[data-testid="stMetricDeltaDescription"] * { white-space: normal !important; line-height: 1.3; }
 /* White text is legible on this blue in the dark theme too. */
 button[kind^="primary"]:enabled { background: #1F6FB5; }
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dsafit.components.plotting.plot import Axis, Curve, Layer, Marker, Points, Ribbon
-from dsafit.components.plotting.style import GREY, INK, PURPLE, Pen
+from dsafit.components.plotting.style import INK, PURPLE, Pen
 from dsafit.components.shared import numbers
 from dsafit.data import TREATMENT_KINDS, Event
 
@@ -21,7 +21,7 @@ EVENT_LOOKS: dict[str, tuple[str, Marker]] = {
 }
 _ROW_HEIGHT = 0.048  # of the values' own height
 _MARK_WIDTH = 0.015  # of the day axis
-_STRIP_OPACITY = 0.1
+_STRIP_OPACITY = 0.08  # of purple, since a grey strip means saturation on the timeline
 
 
 def event_marks(events: Iterable[Event], x: Axis, y: Axis) -> tuple[Axis, list[Layer]]:
@@ -30,7 +30,7 @@ def event_marks(events: Iterable[Event], x: Axis, y: Axis) -> tuple[Axis, list[L
     if not rows:
         return y, []
     top = y.value(1 + _ROW_HEIGHT * len(rows))
-    strip = Ribbon("", np.array([x.low, x.high]), np.full(2, y.high), np.full(2, top), GREY, _STRIP_OPACITY)
+    strip = Ribbon("", np.array([x.low, x.high]), np.full(2, y.high), np.full(2, top), PURPLE, _STRIP_OPACITY)
     marks = [
         _marks(group, y.value(1 + _ROW_HEIGHT * (index + 0.5)))
         for index, row in enumerate(rows)

@@ -36,7 +36,8 @@ def sample_points(series: Series, name: str, *, hollow: bool = False, colour: st
 def curve_days(samples: Series, spans: Sequence[tuple[float, float]] = ()) -> Floats:
     """Days at which to draw a curve: closer where the samples are, and inside each of `spans`."""
     days = np.unique(samples.days)
-    by_sample = np.interp(np.linspace(0, days.size - 1, min(8 * days.size, 800)), np.arange(days.size), days)
+    steps = min(8 * (days.size - 1), 800)  # eight to a gap, so that they meet a smoothed curve's corners
+    by_sample = np.interp(np.linspace(0, days.size - 1, steps + 1), np.arange(days.size), days)
     even = [np.linspace(days[0], days[-1], 160), *(np.linspace(*span, 60) for span in spans)]
     return np.unique(np.clip(np.concatenate([by_sample, *even]), days[0], days[-1]))
 

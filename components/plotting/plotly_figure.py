@@ -60,7 +60,7 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yanchor": "top", "yshift": -26}
         text = {"text": escaping.plotly(plot.stamp), "font": {"size": 12}}
         layout["annotations"].append(corner | text | {"showarrow": False, "opacity": 0.7})
-    traces = []
+    traces: list[Spec] = []
     for index, panel in enumerate(panels(plot)):
         suffix = str(index + 1) if index else ""
         left, right, bottom, top = panel.frame

@@ -35,5 +35,5 @@ MODEL_PENS = {
 FORECAST_PEN = Pen(PURPLE, (6, 3), 2.0)
 CUTOFF_PEN = Pen(GREY, (1.5, 3.5), 1.3)
 GUIDE_PEN = Pen(GREY, (), 1.0)
-BAND_COLOUR, BAND_OPACITY = BLUE, 0.22  # the band is of all the models together
-EDGE_WIDTH, EDGE_OPACITY = 0.9, 0.65  # of a ribbon that has an edge
+BAND_COLOUR, BAND_OPACITY = "#4C9FE6", 0.27  # of all the models together, and paler than any of them
+EDGE_WIDTH, EDGE_OPACITY = 0.9, 0.8  # of a ribbon that has an edge

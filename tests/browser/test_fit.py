@@ -1,6 +1,7 @@
 """The Fit page in a real browser."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -42,6 +43,43 @@ def drag(page, start, end):
     page.mouse.up()
 
 
+def swipe_up(page, devtools, plot):
+    area = plot.locator(".nsewdrag").first.bounding_box()
+    x, y = area["x"] + 0.6 * area["width"], area["y"] + 0.6 * area["height"]
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 6]):
+        finger = {"x": x + 8 * step, "y": y - 25 * step}
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    page.wait_for_timeout(150)  # a finger at rest does not fling the page
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def expect_chart_to_fill_the_window(page):
+    """Its foot is just above the window's, and its legend is whole and above the plot."""
+    page.wait_for_function(
+        """() => {
+            const part = name => document.querySelector(`.st-key-fit-chart ${name}`)?.getBoundingClientRect();
+            const [all, legend, plot] = [".main-svg", ".legend .bg", ".nsewdrag"].map(part);
+            return plot && all.bottom <= innerHeight && all.bottom > innerHeight - 20
+                && legend.right <= all.right && legend.bottom <= plot.top + 1
+                && part(".legend .groups:last-of-type").bottom <= legend.bottom;
+        }""",
+        timeout=10_000,
+    )
+    expect(chart(page).get_by_text("Days after transplant")).to_be_in_viewport(ratio=1)
+
+
+def expect_insets(page, boxes):
+    page.wait_for_function(
+        """boxes => {
+            const axes = document.querySelector(".st-key-fit-chart .js-plotly-plot")?.layout;
+            const drawn = index => [axes?.[`xaxis${index + 2}`]?.range, axes?.[`yaxis${index + 2}`]?.range];
+            return boxes.every((box, index) => `${box}` == `${drawn(index)}`);
+        }""",
+        arg=boxes,
+        timeout=10_000,
+    )
+
+
 def test_from_a_real_file_to_a_dragged_zoom_box(page, settle, reference_data):
     upload(page, reference_data / "covid_antibodies.csv")
     for role, column in {
@@ -76,6 +114,35 @@ def test_it_opens_on_a_synthetic_patient_with_the_whole_chart_in_view(page, sett
     expect(chart(page).get_by_text("Synthetic data")).to_be_visible()
     assert chart(page).bounding_box()["height"] > 400
 
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect_chart_to_fill_the_window(page)
+    choose(page, "Patient", "DEMO-31")  # its small print and its legend both wrap
+    small_print = page.get_by_test_id("stMetricDeltaDescription").first
+    expect(small_print).to_contain_text("limit")
+    settle()
+    assert small_print.bounding_box()["height"] > 30
+    for width, height in ((1280, 720), (1366, 657), (1180, 820)):
+        page.set_viewport_size({"width": width, "height": height})
+        expect_chart_to_fill_the_window(page)
+
+
+def test_a_finger_scrolls_the_page_and_draws_no_box(page, settle):
+    devtools, main = page.context.new_cdp_session(page), page.get_by_test_id("stMain")
+    hint = page.get_by_text("Drag with the mouse")
+    page.set_viewport_size({"width": 1180, "height": 820})
+    page.get_by_role("tab", name="Residuals").click()
+    residuals = page.locator(".st-key-residuals")
+    expect(residuals.locator(".point").first).to_be_visible()
+    expect(hint).to_be_visible()
+    devtools.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    expect(hint).to_be_hidden()
+    for plot, top in ((chart(page), 0), (residuals, 350)):
+        main.evaluate("(main, top) => main.scrollTo(0, top)", top)
+        swipe_up(page, devtools, plot)
+        settle()
+        assert main.evaluate("main => main.scrollTop") > top + 50
+    expect(box_numbers(page)).to_have_text(list("1122"))
+
 
 def test_the_chart_follows_the_theme_and_the_window(page, settle):
     sample = chart(page).locator(".xy .point").last
@@ -87,9 +154,10 @@ def test_the_chart_follows_the_theme_and_the_window(page, settle):
         expect(page.get_by_role("heading").first).to_have_css("color", ink)
         expect(sample).to_have_css("fill", ink)
         expect(sample).to_have_css("stroke", paper)
-    for height, drawn in ((1000, "690"), (650, "380")):
-        page.set_viewport_size({"width": 1600, "height": height})
-        expect(chart(page).locator(".main-svg").first).to_have_attribute("height", drawn)
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    settle()
+    assert chart(page).locator(".main-svg").first.bounding_box()["height"] > 600
+    expect(page.get_by_role("tab", name="Forecast")).to_be_in_viewport()
 
 
 def test_a_changed_chart_is_drawn_once_and_the_open_tab_follows_it(page, settle):
@@ -119,27 +187,54 @@ def test_zoom_boxes_are_added_edited_removed_and_kept_for_their_series(page, set
     expect(page.get_by_text("Four boxes is the most")).to_be_visible()
 
     page.get_by_role("button", name="Zoom boxes").click()
+    page.get_by_role("spinbutton", name="From day, box 2").fill("25")
     page.get_by_role("button", name="Remove 1").click()
     expect(box_numbers(page)).to_have_text(list("112233"))
+    expect(page.get_by_role("spinbutton", name="From day, box 1")).to_have_value("25")
     settle()
+    editor = page.locator(".st-key-box-editor").bounding_box()
+    assert editor["y"] + editor["height"] <= chart(page).bounding_box()["y"]
+    expect_chart_to_fill_the_window(page)
+
+    typed = [[60, 70, 500, 1500], [11, 15, 4000, 9000], [20, 30, 1000, 3800]]  # two pass through from > to
+    page.get_by_role("spinbutton", name="From day, box 1").select_text()
+    for number in (number for box in typed for number in box):
+        page.keyboard.type(str(number), delay=15)
+        page.keyboard.press("Tab")
+    expect_insets(page, typed)
     last_day = page.get_by_role("spinbutton", name="To day, box 3")
     last_day.fill("5")
     last_day.press("Enter")
-    expect(page.get_by_text("the box was left as it was")).to_be_visible()
-    settle()
-    last_day.fill("200")
-    last_day.press("Enter")
-    expect(chart(page).locator(".x4tick").last).to_have_text("200")
-    page.keyboard.press("Escape")
+    expect(page.get_by_text("Box 3: “from” must be less than “to”.")).to_be_visible()
+    expect(last_day).to_have_value("5")
+    expect_insets(page, typed)
 
     for patient, numbers in (("DEMO-02", "1122"), ("DEMO-01", "112233")):
         settle()
         choose(page, "Patient", patient)
         expect(box_numbers(page)).to_have_text(list(numbers))
     settle()
-    page.get_by_role("button", name="Zoom boxes").click()
+    expect(last_day).to_have_value("30")
     page.get_by_role("button", name="Back to those proposed").click()
     expect(page.get_by_text("Unsaved work")).to_have_count(0)
+
+
+def test_the_figure_is_saved_as_it_is_on_screen(page, settle):
+    page.get_by_role("radio", name="All three").click()
+    expect(legend(page)).to_have_count(3)
+    settle()
+    page.get_by_role("button", name="Save figure").click()
+    files = {}
+    for kind, start in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=kind).click()
+        assert download.value.suggested_filename == f"synthetic-fit-DEMO-01-B60-MFI.{kind}"
+        files[kind] = Path(download.value.path()).read_bytes()
+        assert files[kind].startswith(start)
+    entries = chart(page).locator(".legendtext").all_text_contents()
+    for text in ("Patient DEMO-01 · B60 (MFI)", "Synthetic data.", *entries):
+        assert f"<!-- {text}" in files["svg"].decode()  # Matplotlib's note before the outlines of a text
+    expect(chart(page).locator(".modebar-btn")).to_have_count(0)
 
 
 def test_users_text_is_drawn_as_typed(page):

@@ -4,6 +4,7 @@ Unlike other widgets, its fields are not `bound`: a reply to one number would ov
 a box that is half typed may be no box at all. They keep what was typed, and each valid box takes effect.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from uuid import uuid4
@@ -40,6 +41,9 @@ class Draft:
         box = ZoomBox(*(st.session_state.get(self.key(index, side), value) for side, value in sides))
         return box if box.first_day < box.last_day and box.low < box.high else None
 
+    def latest(self) -> Boxes:
+        return tuple(self.typed(index) or box for index, box in enumerate(self.boxes))
+
 
 def show_switch() -> None:
     is_open = st.session_state.get(OPEN, False)
@@ -54,7 +58,7 @@ def show_switch() -> None:
 
 
 def show_editor(workspace: Workspace, analysis: Analysis) -> None:
-    place = st.empty()  # held while closed, so that the chart below it stays the same element
+    place = st.container()  # held while closed, so that the chart below it stays the same element
     if not st.session_state.get(OPEN):
         return
     draft = _draft(workspace.view.series, current_boxes(workspace, analysis))
@@ -63,10 +67,10 @@ def show_editor(workspace: Workspace, analysis: Analysis) -> None:
             for index in range(len(draft.boxes)):
                 _show_fields(workspace, draft, index)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            _show_buttons(workspace, analysis, draft.boxes)
+            _show_buttons(workspace, analysis, draft)
             if waiting := [index + 1 for index in range(len(draft.boxes)) if not draft.typed(index)]:
                 st.markdown(
-                    f":orange[Box {waiting[0]} waits until “from” is less than “to”.]", width="content"
+                    f":small[:orange[Box {waiting[0]}: “from” must be less than “to”.]]", width="content"
                 )
 
 
@@ -81,8 +85,9 @@ def _show_fields(workspace: Workspace, draft: Draft, index: int) -> None:
     unit = escaping.markdown(shortened(workspace.dataset.unit, 12))
 
     def apply() -> None:
-        draft.boxes = tuple(draft.typed(each) or box for each, box in enumerate(draft.boxes))
-        change_boxes(workspace, draft.series, draft.boxes)
+        if st.session_state.get(DRAFT) is draft:
+            draft.boxes = draft.latest()
+            change_boxes(workspace, draft.series, draft.boxes)
 
     fields = (
         ("first_day", f"**Box {index + 1}**: day", "From day"),
@@ -104,14 +109,25 @@ def _show_fields(workspace: Workspace, draft: Draft, index: int) -> None:
             )
 
 
-def _show_buttons(workspace: Workspace, analysis: Analysis, boxes: Boxes) -> None:
+def _show_buttons(workspace: Workspace, analysis: Analysis, draft: Draft) -> None:
     """They come after all the fields, so that Tab goes from one box's numbers straight to the next's."""
-    series = workspace.view.series
-    button = partial(st.button, on_click=partial(change_boxes, workspace, series), size="small")
-    button("Add a box", args=[(*boxes, _late_box(analysis))], disabled=len(boxes) >= MOST_BOXES)
-    for index in range(len(boxes)):
-        button(f"Remove {index + 1}", args=[boxes[:index] + boxes[index + 1 :]])
-    button("Back to those proposed", args=[None], disabled=series not in workspace.work.boxes)
+
+    def button(label: str, change: Callable[[Boxes], Boxes | None], disabled: bool = False) -> None:
+        def clicked() -> None:
+            # The click may bring a typed number with it, which must neither be lost nor undo the click.
+            st.session_state.pop(DRAFT, None)
+            change_boxes(workspace, draft.series, change(draft.latest()))
+
+        st.button(label, on_click=clicked, disabled=disabled, size="small")
+
+    button("Add a box", lambda boxes: (*boxes, _late_box(analysis)), len(draft.boxes) >= MOST_BOXES)
+    for index in range(len(draft.boxes)):
+        button(f"Remove {index + 1}", partial(_without, index))
+    button("Back to those proposed", lambda _: None, draft.series not in workspace.work.boxes)
+
+
+def _without(index: int, boxes: Boxes) -> Boxes:
+    return boxes[:index] + boxes[index + 1 :]
 
 
 def _late_box(analysis: Analysis) -> ZoomBox:

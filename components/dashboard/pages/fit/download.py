@@ -15,7 +15,7 @@ LABELS: dict[Format, str] = {"png": "PNG, for slides", "svg": "SVG, to edit", "p
 def offer_figure(workspace: Workspace, plot: Plot) -> None:
     """A file is made only when its button is clicked."""
     key, unit, synthetic = workspace.view.series, workspace.dataset.unit, workspace.dataset.synthetic
-    with st.popover("Save figure", key="save-figure", size="medium"), st.container(gap="xsmall", width=150):
+    with st.popover("Save figure", key="save-figure", size="medium"), st.container(gap="xsmall"):
         for file_format, label in LABELS.items():
             st.download_button(
                 label,
