@@ -47,7 +47,7 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
             "itemclick": False,
             "itemdoubleclick": False,
             "itemwidth": 30,
-            "font": {"size": 13},
+            "font": {"size": 12.5},
         },
         "showlegend": True,
         "hovermode": "closest",

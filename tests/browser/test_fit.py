@@ -245,3 +245,6 @@ def test_users_text_is_drawn_as_typed(page):
     expect(heading).to_contain_text(ODD_LABEL)
     expect(heading.locator("a, img, b, .katex")).to_have_count(0)
     expect(page.get_by_test_id("stMain").locator("strong", has_text=ODD_LABEL)).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    assert heading.bounding_box()["height"] > 36  # two lines
+    expect_chart_to_fill_the_window(page)
