@@ -38,9 +38,8 @@ def quick(series: Series) -> list[float]:
     return [fit.nrmse for fit in analyse(series, FROM_FIRST, quick=True).fits.values()]
 
 
-def full(series: Series) -> float:
-    analysis = analyse(series, FROM_FIRST)
-    return analysis.assessments["M1"].log_evidence
+def full(series: Series) -> list[float]:
+    return [model.loo_nrmse for model in analyse(series, FROM_FIRST).assessments.values()]
 
 
 def print_pair(name: str, turns: list[tuple[float, float]]) -> None:

@@ -37,6 +37,9 @@ class Outline:
     end_of_fall: Reading | None = None  # set when a rebound follows, which is too large to be a wave
     before_dip: Reading | None = None  # set when the first days were higher than the peak
 
+    def reaches(self, level: float) -> bool:
+        return (self.before_dip or self.peak).reaches(level)
+
     @property
     def ends_lower(self) -> bool:
         """Clearly lower than its start."""

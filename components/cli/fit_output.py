@@ -28,6 +28,7 @@ class Request:
     horizon: int | None
     json: bool
     unit: str
+    cutoff: float
 
 
 def fit_and_describe(request: Request, item: tuple[SeriesKey, Series, Settings]) -> str:
@@ -36,7 +37,7 @@ def fit_and_describe(request: Request, item: tuple[SeriesKey, Series, Settings])
     forecast = analysis.forecast(request.horizon) if request.horizon and analysis.can_forecast else None
     if request.json:
         return json.dumps(_finite(_record(key, analysis, forecast)), allow_nan=False)
-    return terminal.text(_lines(key, analysis, forecast, request.unit))
+    return terminal.text(_lines(key, analysis, forecast, request))
 
 
 def describe_failure(request: Request, key: SeriesKey, cause: str) -> str:
@@ -135,6 +136,9 @@ def _model(analysis: Analysis, name: Model) -> Record:
             "settling_interval": [assessment.settling.low, assessment.settling.high],
             "log_evidence": assessment.log_evidence,
             "log_evidence_error": assessment.log_evidence_error,
+            "pareto_k": assessment.pareto_k,
+            "is_precise": assessment.is_precise,
+            "loo_is_precise": assessment.loo_is_precise,
             "free_energy": assessment.free_energy,
             "loo_nrmse": assessment.loo_nrmse,
             "probability": assessment.probability,
@@ -150,8 +154,9 @@ def _estimate(estimate: Estimate) -> Record:
     return {"median": estimate.median, "low": estimate.low, "high": estimate.high, "doubt": estimate.doubt}
 
 
-def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, unit: str) -> list[str]:
-    title, body = f"Patient {key[0]}, {key[1]}", [headline(key[1], analysis, unit)]
+def _lines(key: SeriesKey, analysis: Analysis, forecast: Forecast | None, request: Request) -> list[str]:
+    unit = request.unit
+    title, body = f"Patient {key[0]}, {key[1]}", [headline(key[1], analysis, unit, request.cutoff)]
     body.append(window_in_words(analysis, unit))
     if analysis.fits:
         title += f": {analysis.noise} noise"

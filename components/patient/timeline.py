@@ -22,6 +22,7 @@ from dsafit.components.plotting.plot import (
 )
 from dsafit.components.plotting.style import BLUE, GREEN, GREY, GUIDE_PEN, INK, ORANGE, PURPLE, VERMILION, Pen
 from dsafit.components.shared.samples import reported, sample_at
+from dsafit.data import TREATMENT_KINDS
 from dsafit.models import MEASURED, Mask, Series
 
 ASSAY_LANE = "Assay change"
@@ -85,8 +86,8 @@ def timeline_plot(
         own = [(day, text) for each, day, text in marks if each == kind]
         notes = tuple(f"{_shortened(text)} ({wording.when(record, day)})" for day, text in own)
         layers.append(Curve("", across, np.full(2, height), Pen(GREY, (1, 3), 0.7)))
-        on = np.array([day for day, _ in own])
-        layers.append(Points("", on, np.full(on.size, height), INK, LANES[kind][1], size=9.5, notes=notes))
+        on, colour = np.array([day for day, _ in own]), PURPLE if kind in TREATMENT_KINDS else INK
+        layers.append(Points("", on, np.full(on.size, height), colour, LANES[kind][1], size=9.5, notes=notes))
     what = "The highest and the summed level by HLA class" if by_class else "Each antibody's samples"
     panel = Panel(_with_dates(record, x) if by_date else x, y, (*layers, *lines))
     return Plot(panel, f"{what} over time, with events marked above")

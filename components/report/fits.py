@@ -38,7 +38,7 @@ def add_fit(
     unit, cutoff, recommendation = record.unit, record.levels.cutoff, analysis.recommendation
     sheets.heading(f"Fit of {name}", WHOLE_FIT if analysis.fits else 45)
     why = reason(recommendation) if recommendation else "" if analysis.fits else why_not_fitted(analysis)
-    sheets.paragraph(f"{headline(name, analysis, unit)} {why}")
+    sheets.paragraph(f"{headline(name, analysis, unit, cutoff)} {why}")
     sheets.paragraph(_choices(analysis, unit), SMALL, after=5)
     if not analysis.fits:
         return

@@ -53,6 +53,7 @@ def checks(analysis: Analysis, model: Model, events: Iterable[Event] = ()) -> li
         _support(analysis, assessment),
         _prediction(assessment),
         _agreement(analysis.strays),
+        _precision(assessment),
     ]
     if model in analysis.fits:
         all_well = "Its rates and any wave are within what these sampling days can show."
@@ -84,8 +85,21 @@ def _prediction(assessment: Assessment) -> Check:
     passed = assessment.loo_nrmse <= ROUGH_PREDICTION
     miss = numbers.number(round(100 * assessment.loo_nrmse, 1), 2)
     finding = f"Hiding each sample in turn, it misses by about {miss}% of the samples' range."
+    if not assessment.loo_is_precise:
+        finding += " That figure is rough, since the fit hangs on single samples."
     remedy = "" if passed else "Read the band, not the line."
     return Check("Does it predict samples that it has not seen?", passed, finding, remedy)
+
+
+def _precision(assessment: Assessment) -> Check:
+    question = "Did the computation converge?"
+    if assessment.is_precise:
+        return Check(question, True, "No few draws dominate its intervals.")
+    finding = (
+        f"A few draws dominate its intervals (Pareto k {assessment.pareto_k:.2f}), so none is given, and its "
+        "evidence may be too low."
+    )
+    return Check(question, False, finding, "Try constant noise, or read the samples themselves.")
 
 
 def _agreement(found: Series) -> Check:

@@ -1,7 +1,7 @@
 """The models side by side, and why one is recommended."""
 
 from dsafit.components.shared import numbers
-from dsafit.models import CLOSE_ODDS, Analysis, Model, Recommendation
+from dsafit.models import CLOSE_ODDS, Analysis, Assessment, Model, Recommendation
 
 SHAPES = {
     Model.M1: "one smooth fall",
@@ -44,13 +44,18 @@ def comparison_table(analysis: Analysis) -> list[dict[str, str]]:
             "Model": name,
             "Can describe": SHAPES[name],
             "NRMSE": numbers.nrmse(each.nrmse) + (" (smoothed)" if each.system_noise else ""),
-            "Leave-one-out NRMSE": numbers.nrmse(each.loo_nrmse),
+            "Leave-one-out NRMSE": numbers.nrmse(each.loo_nrmse)
+            + ("" if each.loo_is_precise else " (rough)"),
             "Free energy": _nats(each.free_energy),
-            "Log evidence": f"{_nats(each.log_evidence)} ± {max(each.log_evidence_error, 0.01):.2f}",
+            "Log evidence": f"{_nats(each.log_evidence)} {_error(each)}",
             "Probability": numbers.chance(each.probability),
         }
         for name, each in analysis.assessments.items()
     ]
+
+
+def _error(assessment: Assessment) -> str:
+    return f"± {max(assessment.log_evidence_error, 0.01):.2f}" if assessment.is_precise else "(rough)"
 
 
 def _nats(value: float) -> str:

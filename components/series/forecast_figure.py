@@ -18,7 +18,7 @@ def forecast_plot(
 ) -> Plot:
     days, samples = forecast.days, known.samples
     fan: list[Layer] = [
-        Ribbon("95% range", days, forecast.low, forecast.high, FORECAST_PEN.colour),
+        Ribbon("95% range", days, forecast.low, forecast.high, FORECAST_PEN.colour, edged=True),
         Ribbon("50% range", days, forecast.inner_low, forecast.inner_high, FORECAST_PEN.colour, 0.3),
         Curve("Forecast", days, forecast.median, FORECAST_PEN),
     ]

@@ -11,8 +11,16 @@ NOT_DETERMINED = "Not determined"
 LIMITS_IN_NRMSE = "a limit counts only if the curve crosses it"
 
 
-def headline(antibody: str, analysis: Analysis, unit: str = "MFI") -> str:
+def headline(antibody: str, analysis: Analysis, unit: str = "MFI", cutoff: float | None = None) -> str:
     """What the samples did, and where the recommended model says that they are heading."""
+    told, outline = _course(antibody, analysis, unit), analysis.outline
+    # Background rises and falls by large shares, which must not read as an antibody's.
+    if unit == "MFI" and cutoff is not None and outline and not outline.reaches(cutoff):
+        return f"{told} It stayed below the cut-off."
+    return told
+
+
+def _course(antibody: str, analysis: Analysis, unit: str) -> str:
     outline, level = analysis.outline, analysis.findings.settling_level
     if outline is None:
         latest = on_day(sample_at(analysis.series, -1), unit)

@@ -79,6 +79,7 @@ DOUBTS = {
     Doubt.NO_WAVE: "no clear evidence of a wave",
     Doubt.TOO_WIDE: "samples too few or too noisy",
     Doubt.ON_THE_EDGE: "beyond what these days can show",
+    Doubt.IMPRECISE: "the computation did not converge",
     Doubt.TOO_FEW_SAMPLES: "too few samples to fit",
     Doubt.NO_INFORMATION: "no two measured values differ",
     Doubt.NO_FALL: "the samples show no clear fall",

@@ -27,9 +27,10 @@ TERMS = {
     "NRMSE": "The typical distance between the samples and the curve, as a share of the samples' range. "
     "0 is a perfect fit; 0.05 is 5% of the range.",
     "Leave-one-out NRMSE": "The same, with each sample predicted from all the others. A model cannot "
-    "lower it by chasing noise.",
+    "lower it by chasing noise. It is rough where the fit hangs on single samples.",
     "Log evidence": "How well a model predicted these samples, with its complexity charged for. Higher is "
-    "better; a lead of 3 is odds of 20 to 1. The ± is the error of the computation.",
+    "better; a lead of 3 is odds of 20 to 1. The ± is the error of the computation, which is rough "
+    "where a few draws dominate it.",
     "Free energy": "The thesis's criterion: a lower bound on the log evidence. Higher is better.",
     "Probability": "The chance that each model is the right one, if one of those listed is.",
     "ΔAICc": "Akaike's criterion for few samples, less the lowest: a best fit's error plus a charge for each "

@@ -56,7 +56,7 @@ def test_from_upload_to_report_by_keyboard(page, settle, visit, uploaded):
     expect(rows).to_have_text(["Okafor-7731"])
     settle()
     rows.press("Enter")
-    expect(page.get_by_role("heading", name="DQ7 is rising: from 2,300 MFI on day 12")).to_be_visible()
+    expect(page.get_by_role("heading", name="DQ7 is rising: from 2,100 MFI on day 1")).to_be_visible()
     settle()
     page.get_by_role("switch", name="Dates").press("Space")
     expect(page.locator(".xtick").filter(has_text="14 Nov")).to_be_visible()
@@ -81,7 +81,7 @@ def test_from_save_to_reopen(page, settle, visit, uploaded):
     page.get_by_role("button", name="Zoom boxes").click()  # a change inside a fragment counts too
     page.get_by_role("button", name="Add a box").click()
     expect(page.get_by_text("Unsaved work")).to_be_visible()
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Zoom boxes").click()
     settle()
     assert asks_before_a_refresh(page)
 

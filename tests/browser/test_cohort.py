@@ -63,8 +63,10 @@ def test_the_demo_cohort_from_its_finding_to_a_figure_and_a_fit(page, settle):
 
 def test_kidney_function_by_graft_failure(page, settle, reference_data):
     open_cohort(page, settle, reference_data / "kidney_gfr.csv", {"Value (MFI)": "gfr", "Group": "failure"})
+    page.get_by_role("combobox", name="Fit every series from").click()  # most of them only rise
+    page.get_by_role("option", name="The first sample").click()
+    expect(page.get_by_text("from 205 patients")).to_be_visible(timeout=LONG)
     expect(heading(page, "The evidence recommends order")).to_be_visible(timeout=LONG)
-    expect(page.get_by_text("from 205 patients")).to_be_visible()
     open_tab(page, "Groups")
     expect(heading(page, "The groups 0 and 1")).to_be_visible()
     expect(page.get_by_text("62 series from 62 patients in group 1")).to_be_visible()

@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     from dsafit.components.cli.fit_output import Request, describe_failure, fit_and_describe
     from dsafit.components.workers import Failure, executor_for, map_in_batches
 
-    request = Request(arguments.quick, arguments.horizon, arguments.json, dataset.unit)
+    request = Request(arguments.quick, arguments.horizon, arguments.json, dataset.unit, workspace.work.cutoff)
     items = ((key, workspace.series(key), workspace.settings(key)) for key in dataset.series)
     opening, between, closing = ('{"series": [\n', ",\n", "\n]}\n") if request.json else ("", "\n\n", "\n")
     with executor_for(arguments.jobs) as executor:

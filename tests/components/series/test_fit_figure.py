@@ -11,7 +11,7 @@ from dsafit.components.series.fit_figure import fit_plot, proposed_boxes, residu
 from dsafit.components.series.fit_file import fit_file, fit_file_name
 from dsafit.components.series.forecast_figure import forecast_plot
 from dsafit.data import Event
-from dsafit.models import THESIS_MODELS, WEIGHED_MODELS, Model, Series, Settings, analyse
+from dsafit.models import WEIGHED_MODELS, Model, Series, Settings, analyse
 
 DAYS = np.array([-1, 2, 5, 8, 10, 11, 12, 14, 16, 18, 20, 24, 30, 40, 60.0])
 VALUES = np.array([4000, 1500, 4000, 8000, 9000, 8200, 6500, 3000, 600, 20, 0, 0, 10, 0, 5.0])
@@ -36,7 +36,7 @@ def test_every_sample_is_drawn_and_those_not_fitted_are_hollow():
     assert len(points["Samples"].x) == DAYS.size - 5
 
 
-@pytest.mark.parametrize("model", THESIS_MODELS)
+@pytest.mark.parametrize("model", WEIGHED_MODELS)
 def test_the_curve_is_the_one_whose_nrmse_stands_beside_it(model):
     main, samples = fit_plot(analysis(), (model,)).main, analysis().samples
     (curve,) = layers(main, Curve).values()

@@ -13,7 +13,7 @@ from dsafit.components.series.forecast import forecast_figures, hindsight
 from dsafit.components.series.summary import headline, key_figures
 from dsafit.components.series.verdicts import DOUBTS, VERDICTS
 from dsafit.data import Event
-from dsafit.models import Doubt, Model, Recommendation, Series, Settings, Verdict, analyse
+from dsafit.models import Assessment, Doubt, Model, Recommendation, Series, Settings, Verdict, analyse
 
 DAYS = np.array([10, 11, 12, 13, 14, 16, 18, 20, 23, 26, 30, 35, 42, 50, 60, 75, 90.0])
 FALL = 900 + 8000 * np.exp(-(DAYS - 10) / 6)
@@ -74,6 +74,18 @@ def test_treatments_inside_the_window_fail_a_check_that_names_them():
     analysis = analyse(Series.of(DAYS, COURSES["fall"], treatments=[each.day for each in events]))
     (failed,) = (check for check in checks(analysis, Model.M1, events) if not check.passed)
     assert "(plasma exchange ×5, days 11 to 19)" in failed.finding
+
+
+def test_background_that_moves_is_said_to_be_below_the_cut_off():
+    assert headline("A2", analysis_of("rise"), cutoff=10_000).endswith("It stayed below the cut-off.")
+    assert "cut-off" not in headline("A2", analysis_of("rise"), cutoff=1000)
+
+
+def test_a_computation_that_did_not_converge_fails_a_check_and_is_marked(monkeypatch):
+    monkeypatch.setattr(Assessment, "is_precise", False)
+    (failed,) = (check for check in checks(analysis_of("fall"), Model.M1) if not check.passed)
+    assert "Pareto k" in failed.finding
+    assert comparison_table(analysis_of("fall"))[0]["Log evidence"].endswith("(rough)")
 
 
 def test_the_nrmse_says_how_limits_count():

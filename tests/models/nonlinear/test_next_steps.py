@@ -86,3 +86,22 @@ def test_only_models_that_the_samples_can_pay_for_are_tried(count, fitted):
 def test_a_constant_series_has_no_next_step():
     analysis = analyse(Series.of(DAYS, np.full(DAYS.size, 500)), Settings("first"), quick=True)
     assert next_steps(analysis).preferred is None
+
+
+@pytest.mark.parametrize("form", TRUTHS)
+def test_the_curve_solves_its_equation_on_whichever_days_it_is_drawn(form):
+    days = np.array([10, 11, 12, 13, 14, 16, 18, 20, 22, 24, 27, 30, 34, 38, 42, 55, 70, 80.0])
+    values = (700 + 20000 * np.exp(-(days - 10) / 7)) * np.where(days == 27, 3.5, 1)  # tempts a stiff fit
+    found = fit_nonlinear(Series.of(days, values), form)
+    damping, stiffness = np.polynomial.Polynomial(found.damping), np.polynomial.Polynomial(found.stiffness)
+    exact = solve_ivp(
+        lambda _, state: (state[1], -damping(state[0]) * state[1] - stiffness(state[0]) * state[0]),
+        days[[0, -1]],
+        [found.initial[0] - found.settling_level, found.initial[1]],
+        "LSODA",
+        t_eval=days,
+        rtol=1e-10,
+    )
+    assert found.fitted == pytest.approx(found.settling_level + exact.y[0], abs=0.003 * values.max())
+    grid = np.union1d(days, np.linspace(10, 80, 333))
+    assert found.predict(grid)[np.isin(grid, days)] == pytest.approx(found.fitted, rel=1e-9)

@@ -31,14 +31,14 @@ def show_notes(workspace: Workspace, analysis: Analysis) -> None:
             _offer(workspace, "Start after the last treatment", start="after-treatment", first_day=None)
     if len(strays := analysis.strays):
         with _line():
-            st.markdown(escaping.markdown(strays_in_words(strays)), help=TERMS["Stray"], width="content")
+            st.caption(escaping.markdown(strays_in_words(strays)), help=TERMS["Stray"], width="content")
             for day, name in list(zip(strays.days, strays.sample_ids, strict=True))[:MOST_STRAY_BUTTONS]:
                 left_out = analysis.settings.left_out | {name}
                 _offer(workspace, f"Leave out day {numbers.day(day)}", f"{hash(name):x}", left_out=left_out)
 
 
 def _line() -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="center")
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def _offer_the_rise(workspace: Workspace, analysis: Analysis) -> None:

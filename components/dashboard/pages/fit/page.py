@@ -55,7 +55,7 @@ def _show_series(workspace: Workspace) -> None:
     cutoff, events = workspace.work.cutoff, workspace.dataset.events_of(view.series[0])
     plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, cutoff, further, events)
     figures = key_figures(analysis, leading, unit) if leading else []
-    sentence = headline(view.series[1], analysis, unit)
+    sentence = headline(view.series[1], analysis, unit, cutoff)
 
     with st.container(gap="xxsmall"):
         with st.container(key="fit-screen", gap="xsmall"):
