@@ -21,8 +21,6 @@ def show_notes(workspace: Workspace, analysis: Analysis) -> None:
             _offer(workspace, "Fit through the rebound", last_day=float(analysis.series.days[-1]))
         if Verdict.RISING in analysis.verdicts and len(analysis.series) > len(analysis.samples):
             _offer_the_rise(workspace, analysis)
-    if workspace.view.log_axis and analysis.series.values.min() <= 0:
-        st.caption("A log axis cannot show samples of zero or less. They still count.")
     if analysis.fits and Verdict.TREATED in analysis.verdicts:
         with _line():
             st.caption(

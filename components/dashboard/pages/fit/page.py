@@ -39,7 +39,9 @@ def show_fit() -> None:
     sidebar.choose_antibody(workspace)
     settings.show_settings(workspace, workspace.analysis(workspace.view.series))
     sidebar.choose_cutoff(workspace)
-    _show_series(workspace)
+    with st.container(gap="xxsmall"):
+        _show_series(workspace)
+        notes.show_notes(workspace, workspace.analysis(workspace.view.series))
     details.show_details(workspace)
 
 
@@ -57,19 +59,19 @@ def _show_series(workspace: Workspace) -> None:
     figures = key_figures(analysis, leading, unit) if leading else []
     sentence = headline(view.series[1], analysis, unit, cutoff)
 
-    with st.container(gap="xxsmall"):
-        with st.container(key="fit-screen", gap="xsmall"):
-            with st.container(gap="xxsmall"):
-                st.markdown(f"### {escaping.markdown(sentence)}", anchors=False)
-                st.markdown(_subheading(workspace, analysis, shown))
-            if figures:
-                show_key_figures(figures)
-            with st.container(key="fit-figure", gap="xxsmall"):
-                _show_toolbar(workspace, analysis, shown, plot)
-                box_editor.show_editor(workspace, analysis)
-                show_plot(plot, "fit-chart", on_drag=boxes.adder(workspace, drawn))
-                boxes.show_hint(drawn)
-        notes.show_notes(workspace, analysis)
+    with st.container(key="fit-screen", gap="xsmall"):
+        with st.container(gap="xxsmall"):
+            st.markdown(f"### {escaping.markdown(sentence)}", anchors=False)
+            st.markdown(_subheading(workspace, analysis, shown))
+        if figures:
+            show_key_figures(figures)
+        with st.container(key="fit-figure", gap="xxsmall"):
+            _show_toolbar(workspace, analysis, shown, plot)
+            box_editor.show_editor(workspace, analysis)
+            show_plot(plot, "fit-chart", on_drag=boxes.adder(workspace, drawn))
+            boxes.show_hint(drawn)
+    if view.log_axis and analysis.series.values.min() <= 0:
+        st.caption("A log axis cannot show samples of zero or less. They still count.")
 
 
 def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[Model, ...]) -> str:
