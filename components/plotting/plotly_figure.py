@@ -77,6 +77,10 @@ def figure(plot: Plot, height: int, *, selectable: bool = False) -> Spec:
             traces.append(
                 {"type": "scatter", "name": escaping.plotly(layer.name)} | place | _trace(layer, panel)
             )
+        if not panel.layers:  # Plotly draws no axes that hold no trace
+            traces.append(
+                {"type": "scatter", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "showlegend": False}
+            )
     return {"data": traces, "layout": layout}
 
 

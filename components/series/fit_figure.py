@@ -58,16 +58,20 @@ def fit_plot(
     layers = [*marks, *cutoff_line(cutoff, x, y), *layers]
     if len(found := analysis.strays):
         layers.append(Points("Stray?", found.days, found.values, VERMILION, "ring", size=16))
-    layers += sample_points(series.select(~analysis.used), "Not fitted", hollow=True)
-    if len(samples) <= CROWD:
-        layers += sample_points(samples, "Samples")
+    # With no curve there is no window to show, only the samples that count.
+    filled = analysis.used if analysis.fits else ~series.among(analysis.settings.left_out)
+    layers += sample_points(
+        series.select(~filled), "Not fitted" if analysis.fits else "Left out", hollow=True
+    )
+    if np.count_nonzero(filled) <= CROWD:
+        layers += sample_points(series.select(filled), "Samples")
     else:  # on top, they would hide the curves
-        layers[:0] = sample_points(samples, "Samples", colour=GREY)
+        layers[:0] = sample_points(series.select(filled), "Samples", colour=GREY)
 
     main, empty = insets.place(Panel(x, y, tuple(layers)), boxes)
-    filled = tuple(replace(inset, panel=cropped(layers, inset.panel)) for inset in empty)
+    magnified = tuple(replace(inset, panel=cropped(layers, inset.panel)) for inset in empty)
     curves = f", with the curve of {numbers.listed(list(shown))}" if shown else ""
-    return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", filled)
+    return Plot(main, f"{numbers.counted(len(series), 'sample')} by day{curves}", magnified)
 
 
 def residual_plot(analysis: Analysis, shown: tuple[Model, ...], unit: str = "MFI") -> Plot:

@@ -30,7 +30,7 @@ VERDICTS = {
     ),
     Verdict.RISING: Explanation(
         "rising",
-        "The samples have only risen, and the models describe a fall from the peak.",
+        "The samples have only risen, and the models describe a fall.",
         "A rise is fitted only if you start the window before it.",
     ),
     Verdict.TREATED: Explanation(

@@ -98,3 +98,40 @@ def test_every_tab_shows_an_odd_series_on_a_log_axis(values):
         shown = [text.value for text in checked(page).markdown] + [figure.value for figure in page.metric]
         assert not [text for text in shown if "nan" in text.split() or "inf" in text.split()]
         assert "Samples" in legend(page) or not values.any()
+
+
+def test_a_rise_is_fitted_only_on_a_click_and_gets_no_level():
+    page, _ = open_page(FALL[::-1])
+    assert "is rising" in page.markdown[0].value and not page.metric
+    checked(labelled(page.button, "Fit the rise").click())
+    assert labelled(page.metric, "Settling level").value == "Not determined"
+
+
+def test_moving_the_start_leaves_the_end_before_a_rebound_until_that_is_asked_for():
+    page, workspace = open_page(np.where(DAYS > 60, 7000, FALL))
+    checked(labelled(page.select_slider, "Window (days)").set_range(12.0, 60.0))
+    assert workspace.analysis(KEY).window == (12, 60)
+    checked(labelled(page.button, "Fit through the rebound").click())
+    assert workspace.analysis(KEY).window == (12, 90)
+
+
+def test_treatments_are_marked_and_the_window_can_start_after_them():
+    page, workspace = open_page(FALL)
+    exchanges = tuple(("007", str(day), "", "Plasma exchange", "") for day in (11, 13, 14, 16, 18))
+    workspace.load(workspace.sources, ReadOptions(typed_events=exchanges))
+    assert "Plasma exchange" in legend(checked(page))
+    checked(labelled(page.button, "Start after the last treatment").click())
+    assert workspace.analysis(KEY).window == (20, 90)
+
+
+def test_a_negative_cut_off_is_refused():
+    page, workspace = open_page(FALL)
+    checked(labelled(page.number_input, "Cut-off (MFI)").set_value(-5.0))
+    assert workspace.work.cutoff == 1000 and "cannot be negative" in page.warning[0].value
+
+
+def test_the_next_steps_join_the_samples_table():
+    page, workspace = open_page(FALL)
+    workspace.change_view(next_steps=True)
+    page.session_state["fit-tab"] = "Samples"
+    assert {"M1", "M3S", "NM1", "NM2", "M4"} <= set(checked(page).dataframe[0].value.columns)

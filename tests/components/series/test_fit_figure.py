@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from dsafit.components.plotting.plot import Curve, Points, Ribbon
+from dsafit.components.plotting.plot import Curve, Points, Ribbon, ZoomBox
 from dsafit.components.plotting.plotly_figure import figure
 from dsafit.components.plotting.style import MODEL_PENS
 from dsafit.components.series.fit_figure import fit_plot, proposed_boxes, residual_plot
@@ -93,3 +93,10 @@ def test_a_saved_figure_and_its_name_say_whose_it_is_in_plain_text():
 
 def test_no_two_models_differ_by_colour_alone():
     assert len({MODEL_PENS[name].dashes for name in WEIGHED_MODELS}) == len(WEIGHED_MODELS)
+
+
+def test_a_rise_has_no_curve_or_proposed_box_and_an_empty_box_still_has_its_inset():
+    rise = analyse(Series.of([0, 30, 60, 90, 120], [1000, 1500, 2200, 3300, 5000]))
+    plot = fit_plot(rise, (), (ZoomBox(5, 20, 3000, 4000),))
+    assert proposed_boxes(rise) == () and layers(plot.main, Points)["Samples"].x.size == 5
+    assert {trace["xaxis"] for trace in figure(plot, 400)["data"]} == {"x", "x2"}

@@ -26,11 +26,12 @@ from dsafit.components.plotting.plot import Plot
 from dsafit.components.series.comparison import reason
 from dsafit.components.series.fit_figure import fit_plot
 from dsafit.components.series.summary import headline, key_figures
+from dsafit.components.series.verdicts import VERDICTS
 from dsafit.components.series.window import why_not_fitted
 from dsafit.components.shared import escaping
 from dsafit.components.shared.terms import MODEL_CHOICES, TERMS
 from dsafit.components.workspace import Workspace
-from dsafit.models import Analysis, Model
+from dsafit.models import Analysis, Model, Verdict
 
 
 def show_fit() -> None:
@@ -77,6 +78,8 @@ def _show_series(workspace: Workspace) -> None:
 def _subheading(workspace: Workspace, analysis: Analysis, shown: tuple[Model, ...]) -> str:
     view = workspace.view
     text = reason(analysis.recommendation) if analysis.recommendation else why_not_fitted(analysis)
+    if not analysis.fits and Verdict.RISING in analysis.verdicts:
+        text += f" {VERDICTS[Verdict.RISING].remedy}"
     orders = chosen_orders(view)
     if shown and orders and shown[0].order not in orders:
         text = f"There are too few samples for order {orders[0]}. {text}"
