@@ -74,9 +74,17 @@ _WORDS = [
 ]
 _OPTIONS = [
     data.ReadOptions(),
-    data.ReadOptions(date_order=(("", "ymd"),), decimal=(("", "comma"),), undated="skip", combine="mean"),
     data.ReadOptions(
-        undated="run-date", values="raw", all_beads=True, typed_patients=(("*", "2024-01-01", "A2", ""),)
+        date_order=(("", "ymd"),),
+        decimal=(("", "comma"),),
+        answers=(("", "undated", "skip"),),
+        combine="mean",
+    ),
+    data.ReadOptions(
+        answers=(("", "undated", "run-date"),),
+        values="raw",
+        all_beads=True,
+        typed_patients=(("*", "2024-01-01", "A2", ""),),
     ),
     data.ReadOptions(columns=(data.ColumnMap((("Patient", "antibody"),)),), combine="highest"),
 ]

@@ -18,17 +18,20 @@ from .files import grids_of
 from .hla.names import hla_class, locus
 from .identity import ids_by_day
 from .limits import LIMITS
+from .matters import BY_FILE_NAME, MATTERS
 from .options import TYPED_HEADINGS, USUAL_CUTOFF, USUAL_SATURATION, ColumnMap, ReadOptions, Source
 from .reader import read
 from .roles import ROLES
 from .tidy.side_tables import EVERY_PATIENT
 
 __all__ = [
+    "BY_FILE_NAME",
     "DEMO_CASES",
     "DEMO_COURSES",
     "EVENT_KINDS",
     "EVERY_PATIENT",
     "LIMITS",
+    "MATTERS",
     "PATIENT_COLUMNS",
     "ROLES",
     "TIDY_COLUMNS",

@@ -21,7 +21,10 @@ class NoSamples(InputError):
 
 
 class Question(InputError):
-    """The user can settle this. `option` names the field of `ReadOptions` that holds the answer."""
+    """The user can settle this. `option` is one of MATTERS, or the field of `ReadOptions` for the answer.
+
+    The answer to a matter is for `file`; with none, for all the files that are being read.
+    """
 
     def __init__(
         self, message: str, option: str = "", choices: Mapping[str, str] | None = None, file: str = ""
@@ -72,11 +75,18 @@ class Cell:
 class UnreadableCells(Question):
     """`first_sentence` gives the problem of the first cell. The message goes on to list the others."""
 
-    def __init__(self, problem: str, cells: Sequence[Cell]) -> None:
+    def __init__(
+        self,
+        problem: str,
+        cells: Sequence[Cell],
+        matter: str = "edits",
+        choices: Mapping[str, str] | None = None,
+    ) -> None:
+        """The cells can always be corrected. A `matter` and its `choices` offer other ways on."""
         lines = [f"{cell.place}: {quoted(cell.text) if cell.text else 'an empty cell'}" for cell in cells]
         others = "".join(f"\nLikewise {line}" for line in lines[1:])
         self.first_sentence = f"{lines[0]} {problem}."
-        super().__init__(self.first_sentence + others, "edits", file=cells[0].file)
+        super().__init__(self.first_sentence + others, matter, choices, cells[0].file)
         self.cells = tuple(cells)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -45,13 +45,16 @@ class ReadOptions:
     date_order: tuple[tuple[str, str], ...] = ()  # "dmy", "mdy" or "ymd"
     decimal: tuple[tuple[str, str], ...] = ()  # "point" or "comma"
     cutoff: float = USUAL_CUTOFF  # under which an antibody is negative, and so what "neg" is below
+    answers: tuple[tuple[str, str, str], ...] = ()  # (file or "" for all, one of MATTERS, answer)
     edits: tuple[Cell, ...] = ()
     skipped: tuple[tuple[str, str], ...] = ()  # (file, sheet)
     # Side tables, with the columns of TYPED_HEADINGS. They overrule the files.
     typed_patients: Rows = ()
     typed_draws: Rows = ()
     typed_events: Rows = ()
-    undated: Literal["ask", "skip", "run-date"] = "ask"  # samples whose day cannot be worked out
+    event_kinds: tuple[
+        tuple[str, tuple[str, ...]], ...
+    ] = ()  # (an event's text, the kinds that the user gave it)
     values: Literal["corrected", "raw"] = "corrected"  # which to take where an export has both
     all_beads: bool = False
     beads: tuple[tuple[str, str, bool], ...] = ()  # (patient or "" for all, bead, whether to read it)
@@ -61,12 +64,24 @@ class ReadOptions:
         if not 0 <= self.cutoff < math.inf:
             raise InputError("The cut-off must be a number that is not negative.")
 
+    def answer(self, matter: str, file: str) -> str:
+        """The latest for this file, else for all files; empty if there is none."""
+        given = {whose: answer for whose, about, answer in self.answers if about == matter}
+        return given.get(file, given.get("", ""))
+
+    def answered(self, matter: str, answer: str, files: Iterable[str]) -> Self:
+        """An empty answer opens the matter again."""
+        names = list(dict.fromkeys(files))
+        others = [each for each in self.answers if each[1] != matter or each[0] not in names]
+        return replace(self, answers=(*others, *((name, matter, answer) for name in names if answer)))
+
     def without(self, files: Set[str]) -> Self:
         """Forget what was said about these files, which would not hold for others of the same name."""
         return replace(
             self,
             date_order=tuple(pair for pair in self.date_order if pair[0] not in files),
             decimal=tuple(pair for pair in self.decimal if pair[0] not in files),
+            answers=tuple(each for each in self.answers if each[0] not in files),
             skipped=tuple(pair for pair in self.skipped if pair[0] not in files),
             edits=tuple(cell for cell in self.edits if cell.file not in files),
         )

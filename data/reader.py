@@ -57,7 +57,7 @@ def _tables_by_file(sources: Sequence[Source], options: ReadOptions) -> Iterator
     for source in sources:
         if (source.name, "") in options.skipped and len(sources) > 1:
             continue
-        grids = [grid.edited(options.edits) for grid in grids_of(source)]
+        grids = [grid.edited(options.edits) for grid in grids_of(source, options)]
         tables = [table for grid in grids for table in tables_in(grid, options.columns)]
         sizes["rows"] += sum(len(grid.codes) for grid in grids)
         sizes["cells"] += sum(grid.codes.size for grid in grids)

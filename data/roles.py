@@ -76,7 +76,7 @@ _HEADINGS = [
     ("sample", "sample|serum|specimen"),
     ("bead", f"bead{_ID}?"),
     ("donor", "donors?(hla)?(typ(e|ing)|antigens?|alleles?|mismatch(es)?|hla)|(hla)?mismatch(es|edantigens)"),
-    ("donor", "donor(hla)?(a|b|cw?|dr(b[1345]|b345)?|d[qp]([ab]1?)?)[12]?"),
+    ("donor", "donor(hla)?(a|b|cw?|bw|dr(b[1345]|b?345|(w?5[123])+)?|d[qp]([ab]1?)?)(allele|antigen)?[12]?"),
     ("donor", "donor"),
     ("vendor", "vendor|(kit)?manufacturer|supplier"),
     ("lot", f"(kit|bead)?lot{_ID}?"),

@@ -33,6 +33,11 @@ def example_records():
     return folder_named_by("DSAFIT_EXAMPLE_RECORDS", "invented patients' whole records")
 
 
+@pytest.fixture(scope="session")
+def example_faults():
+    return folder_named_by("DSAFIT_EXAMPLE_FAULTS", "laboratory files that are easily misread")
+
+
 def fail_if_skipped_in_ci(report):
     if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
         report.outcome = "failed"

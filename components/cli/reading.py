@@ -46,11 +46,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     repeatable("--transplant-date", "[PATIENT=]DATE", "for one patient, or for all who have none")
     repeatable("--donor", "[PATIENT=]TYPE", 'the donor type, such as "A2 B60 DQ7"')
-    group.add_argument(
-        "--undated",
-        choices=["skip", "run-date"],
-        help="leave out samples without a day, or take run dates for missing draw dates",
-    )
+    for name, matter in data.MATTERS.items():
+        answers = "|".join(matter.choices) or "NAME"
+        repeatable(f"--{name.replace('_', '-')}", f"[FILE=]{answers}", matter.about)
     group.add_argument(
         "--values",
         choices=["corrected", "raw"],
@@ -139,6 +137,9 @@ def _options(
         "columns": [data.ColumnMap(tuple(arguments.column))] if arguments.column else [],
         "date_order": [("", arguments.date_order)] if arguments.date_order else [],
         "decimal": [("", arguments.decimal)] if arguments.decimal else [],
+        "answers": [
+            _answer(matter, text, names) for matter in data.MATTERS for text in getattr(arguments, matter)
+        ],
         "skipped": [_skipped(text, names) for text in arguments.skip],
         "beads": [
             *((*_for_patient(text, ""), True) for text in arguments.bead),
@@ -146,7 +147,7 @@ def _options(
         ],
     }
     changes: dict[str, Any] = {name: (*getattr(start, name), *more) for name, more in added.items()}
-    for name in ("cutoff", "undated", "values", "combine"):
+    for name in ("cutoff", "values", "combine"):
         if getattr(arguments, name) is not None:
             changes[name] = getattr(arguments, name)
     all_beads = start.all_beads or arguments.all_beads
@@ -169,6 +170,15 @@ def _typed_patients(arguments: argparse.Namespace, start: data.ReadOptions) -> t
 def _for_patient(text: str, everyone: str) -> tuple[str, str]:
     patient, _, value = text.rpartition("=")
     return patient or everyone, value
+
+
+def _answer(matter: str, text: str, files: list[str]) -> tuple[str, str, str]:
+    file = next((name for name in files if text.startswith(f"{name}=")), "")
+    answer, choices = text.removeprefix(f"{file}="), data.MATTERS[matter].choices
+    if choices and answer not in choices:
+        option = matter.replace("_", "-")
+        raise data.InputError(f"--{option} takes {' or '.join(choices)}, after FILE= if it is for one file.")
+    return file, matter, answer
 
 
 def _skipped(text: str, files: list[str]) -> tuple[str, str]:

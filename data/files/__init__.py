@@ -4,13 +4,13 @@ import re
 
 from ..errors import InputError
 from ..limits import check_limit
-from ..options import Source
+from ..options import ReadOptions, Source
 from .grid import Grid
 
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff\x00)?\s*<\x00?[?!a-zA-Z]")
 
 
-def grids_of(source: Source) -> list[Grid]:
+def grids_of(source: Source, options: ReadOptions) -> list[Grid]:
     """One grid for each sheet. The content decides the format, since file names often mislead."""
     name, content = source.name, source.content
     check_limit("bytes", len(content), name)

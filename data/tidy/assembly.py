@@ -12,9 +12,10 @@ from ..roles import VALUE_ROLES, letters, role_of
 from ..tables.table import Table
 from .account import all_warnings, table_reports
 from .beads import chosen_beads, combine_beads, whole_beads
+from .events import event_records
 from .records import Records
 from .series import each_once, in_order, one_basis, one_spelling
-from .side_tables import event_records, patient_facts, with_draws
+from .side_tables import patient_facts, with_draws
 from .timing import as_dates, dated_samples, transplant_dates, with_days
 
 _BLANKS: dict[str, str | float] = {
@@ -49,7 +50,7 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
     used = samples[["table", "row", "basis"]]
     samples = in_order(combine_beads(samples, options.combine))
 
-    events = with_days(event_records(records, patients.index), transplants, records)
+    events = with_days(event_records(records, patients.index, options), transplants, records)
     if (undated := events["day"].isna()).any():
         names = listed(events.loc[undated, "patient"].unique().tolist())
         records.warnings.append(

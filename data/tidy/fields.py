@@ -14,6 +14,8 @@ from ..roles import letters
 from ..tables.screening import check_series_apart
 from ..tables.table import Layout, Table
 from .chains import bead_label
+from .donors import donor_types
+from .texts import joined_texts
 
 Fields = dict[str, Array]
 
@@ -37,51 +39,28 @@ def fields_of(table: Table, conventions: Conventions, defaults: dict[str, str]) 
     fields = {role: _joined(table.blocks(role), " ") for role in _TEXT_ROLES if table.has(role)}
     fields |= {role: _joined(table.blocks(role), "; ") for role in ("event", "comment") if table.has(role)}
     if table.has("donor"):
-        fields["donor"] = _donor_types(table)
+        fields["donor"] = donor_types(table)
     for role in ("day", "date", "transplant_date", "run_date"):
         if table.has(role):
             fields |= _times(table, role, conventions)
     if table.layout.has_samples:
         fields |= _values(table, conventions)
         _name_series(table, fields, defaults)
-        _check_complete(table, fields, dated=conventions.options.undated == "ask")
+        _check_complete(table, fields, dated=not conventions.options.answer("undated", table.grid.file))
     elif "patient" in fields:
         _fill_merged(table, fields, "patient", np.zeros((1, 1)))
     return fields | {"row": table.rows[:, None]}
 
 
 def _joined(blocks: list[Block], separator: str) -> Array:
-    return _join([block.texts() for block in blocks], separator)
-
-
-def _join(parts: list[Array], separator: str) -> Array:
-    joined = parts[0]
-    for part in parts[1:]:
-        joined = np.where((joined != "") & (part != ""), joined + separator + part, joined + part)
-    return joined
-
-
-def _donor_types(table: Table) -> Array:
-    """Under a heading that names a locus ("Donor DR"), cells may hold bare numbers."""
-    headings = [table.heads.headings[column] for column in table.columns("donor")]
-    parts = []
-    for block, heading in zip(table.blocks("donor"), headings or [""], strict=False):
-        found = re.fullmatch(r"donor(?:hla)?(drb[1345]|d[qp][ab]1?|[abc]|cw|d[rqp])[12]?", letters(heading))
-        gene = found[1].upper() if found else ""
-        if len(gene) > 2:  # DRB1, not DR: its numbers are alleles
-            gene += "*"
-        texts = block.texts()
-        parts.append(
-            np.where(block.map(lambda value: text_of(value)[:1].isdigit(), bool), gene + texts, texts)
-        )
-    return _join(parts, " ")
+    return joined_texts([block.texts() for block in blocks], separator)
 
 
 def _times(table: Table, role: str, conventions: Conventions) -> Fields:
     block = table.blocks(role)[0]
     if role == "day":
         return {role: conventions.days(block, table.notes)}
-    if role == "run_date" and conventions.options.undated != "run-date":
+    if role == "run_date" and conventions.options.answer("undated", table.grid.file) != "run-date":
         return {role: np.where(block.map(bool, bool), 0.0, np.nan)}  # only whether there is one
     try:
         return {role: conventions.dates(block, table.notes)}
@@ -148,7 +127,9 @@ def _name_series(table: Table, fields: Fields, defaults: dict[str, str]) -> None
         fields["antibody"] = np.array(list(map(bead_label, distinct)), dtype=object)[codes].reshape(-1, 1)
         fields.setdefault("sample", _constant(defaults["sample"]))
     if "isotype" in fields:
-        fields["antibody"] = _join([fields[role] for role in ("isotype", "antibody") if role in fields], " ")
+        fields["antibody"] = joined_texts(
+            [fields[role] for role in ("isotype", "antibody") if role in fields], " "
+        )
     for role in ("patient", "antibody"):
         unnamed = role in fields and table.layout is not Layout.TRANSPOSED and not (fields[role] != "").any()
         if role not in fields or unnamed:

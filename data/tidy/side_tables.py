@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, MissingFacts, listed, quoted
-from ..events import event_kind
 from ..files.grid import Mask
 from ..tables.table import Layout, Table
 from .fields import Fields
@@ -146,31 +145,6 @@ def with_draws(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
         date=samples["date"].mask(lacking, drawn["date"]),
         day=samples["day"].mask(lacking, drawn["day"]),
     )
-
-
-def event_records(records: Records, patients: pd.Index) -> pd.DataFrame:
-    def noted(table: Table, fields: Fields) -> Mask | None:
-        if "event" not in fields or not {"day", "date"} & fields.keys():
-            return None
-        written: Mask = fields["event"] != ""
-        if table.layout is Layout.EVENTS:
-            return written | (fields.get("comment", "") != "")
-        return None if written.all() else written  # beside every sample, it describes the patient
-
-    events = records.frame({"patient": "", "day": np.nan, "date": np.nan, "event": "", "comment": ""}, noted)
-    if len(patients) == 1:
-        events["patient"] = events["patient"].replace("", patients[0])
-    strangers = ~events["patient"].isin(patients)
-    if strangers.any():
-        names = listed(events.loc[strangers, "patient"].unique().tolist())
-        records.warnings.append(f"Events are left out for patients without samples: {names}.")
-    events = records.leave_out(events, strangers, "no samples of this patient")
-    texts = [
-        ": ".join(filter(None, pair)).removeprefix("other: ")
-        for pair in zip(events["event"], events["comment"], strict=True)
-    ]
-    kinds = {text: event_kind(text) for text in events["event"].unique()}
-    return events.assign(kind=events["event"].map(kinds), text=texts)
 
 
 def antigen_table(records: Records) -> dict[str, str]:

@@ -34,25 +34,27 @@ def with_days(frame: pd.DataFrame, transplants: "pd.Series[float]", records: Rec
 def dated_samples(
     samples: pd.DataFrame, transplants: "pd.Series[float]", records: Records, options: ReadOptions
 ) -> pd.DataFrame:
-    undrawn = samples["day"].isna() & samples["date"].isna()
-    if options.undated == "run-date" and undrawn.any():
+    answers = np.array([options.answer("undated", table.grid.file) for table in records.tables], object)
+    answer = answers[samples["table"]]
+    undrawn = samples["day"].isna() & samples["date"].isna() & (answer == "run-date")
+    if undrawn.any():
         samples = samples.assign(date=samples["date"].mask(undrawn, samples["run_date"]))
         records.warnings.append("Run dates stand in for missing draw dates, as you asked.")
     samples = with_days(samples, transplants, records)
     undated = samples["day"].isna()
     if undated.any():
-        if options.undated != "skip":
-            raise _question(samples[undated], records, options)
+        if (unsettled := undated & (answer != "skip")).any():
+            raise _question(samples[unsettled], records, offer_run_dates=(answer[unsettled] == "").any())
         names = listed(samples.loc[undated, "patient"].unique().tolist())
         records.warnings.append(f"{undated.sum():,} values without a day are left out, of patients {names}.")
     return records.leave_out(samples, undated, "no draw date or no transplant date")
 
 
-def _question(undated: pd.DataFrame, records: Records, options: ReadOptions) -> MissingFacts:
+def _question(undated: pd.DataFrame, records: Records, *, offer_run_dates: bool) -> MissingFacts:
     if (undrawn := undated[undated["date"].isna()]).size:
         names = [name for name in undrawn["sample"].unique() if name]
         whose = f" for the samples {listed(names)}" if names else ""
-        has_run_date = undrawn["run_date"].notna().any() and options.undated == "ask"
+        has_run_date = undrawn["run_date"].notna().any() and offer_run_dates
         return MissingFacts(
             f"{records.place(undrawn.iloc[0])}: no draw date{whose}. "
             + ("The run date is not the day the blood was drawn. " if has_run_date else "")

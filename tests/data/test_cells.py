@@ -135,4 +135,4 @@ def test_dates_need_a_transplant_date():
     with pytest.raises(data.MissingFacts, match='no transplant date for "P2"'):
         read(text)
     assert rows(read(text, typed_patients=(("*", "2024-01-03", "", ""),)), "day") == [(4,), (2,)]
-    assert '"P2"' in read(text, undated="skip").warnings[0]
+    assert '"P2"' in read(text, answers=(("", "undated", "skip"),)).warnings[0]

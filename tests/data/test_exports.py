@@ -151,7 +151,7 @@ def test_a_run_date_is_taken_only_on_request():
     with pytest.raises(data.MissingFacts, match="run date is not") as asked:
         read(export, patients)
     assert asked.value.keys == (("S1", "P"),)
-    assert rows(read(export, patients, undated="run-date"), "day") == [(8,)]
+    assert rows(read(export, patients, answers=(("", "undated", "run-date"),)), "day") == [(8,)]
     assert rows(read(export, patients, typed_draws=(("S1", "P", "2024-01-03"),)), "day") == [(2,)]
 
 

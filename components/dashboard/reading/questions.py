@@ -53,8 +53,10 @@ def _offer_choices(workspace: Workspace, attempt: Attempt, question: data.Questi
     if question.option == "all_beads":
         st.button("Read all beads", on_click=partial(revise, workspace, attempt, all_beads=True, beads=()))
     for choice, meaning in question.choices.items():
-        if isinstance(question, data.MissingFacts):
-            change: dict[str, object] = {"undated": choice}
+        matter = "undated" if isinstance(question, data.MissingFacts) else question.option
+        if matter in data.MATTERS:
+            files = [question.file] if question.file else [source.name for source in attempt.sources]
+            change: dict[str, object] = {"answers": attempt.options.answered(matter, choice, files).answers}
         else:
             change = {
                 question.option: with_answer(getattr(attempt.options, question.option), question.file, choice)

@@ -77,7 +77,9 @@ def _correct_conventions(workspace: Workspace, file: str) -> None:
 def show_cells(workspace: Workspace) -> None:
     sources = {source.name: source for source in workspace.sources}
     file_place, sheet_place, row_place = st.columns(3)
-    grids = workspace.derived(data.grids_of, sources[file_place.selectbox("File", sources)])
+    grids = workspace.derived(
+        data.grids_of, sources[file_place.selectbox("File", sources)], workspace.options
+    )
     sheets = {grid.sheet: grid for grid in grids}
     grid = sheets[sheet_place.selectbox("Sheet", sheets)] if len(grids) > 1 else grids[0]
     grid = grid.edited(workspace.options.edits)
