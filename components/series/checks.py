@@ -94,7 +94,7 @@ def _prediction(assessment: Assessment) -> Check:
 def _precision(assessment: Assessment) -> Check:
     question = "Did the computation converge?"
     if assessment.is_precise:
-        return Check(question, True, "No few draws dominate its intervals.")
+        return Check(question, True, "Its intervals rest on enough draws.")
     finding = (
         f"A few draws dominate its intervals (Pareto k {assessment.pareto_k:.2f}), so none is given, and its "
         "evidence may be too low."

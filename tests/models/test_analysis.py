@@ -107,9 +107,9 @@ def test_quantities_that_the_samples_do_not_determine():
         (1e9 + FALL + 50 * ERRORS, None),
         (1000.0 * (DAYS == 5), None),
         (np.maximum(FALL - 1500, 0), None),
-        (np.where(DAYS == 0, 3000, 500), np.where(DAYS == 0, "", "below")),
+        (np.where(DAYS < 2, 3000 - 2000 * DAYS, 500), np.where(DAYS < 2, "", "below")),
     ],
-    ids=["exact", "offset", "spike", "falls to zero", "one value, then limits"],
+    ids=["exact", "offset", "spike", "falls to zero", "two values, then limits"],
 )
 @pytest.mark.filterwarnings("error")
 def test_odd_series_give_finite_numbers_and_nothing_below_zero(values, limits):

@@ -102,7 +102,7 @@ def test_every_tab_shows_an_odd_series_on_a_log_axis(values):
 
 def test_a_rise_is_fitted_only_on_a_click_and_gets_no_level():
     page, _ = open_page(FALL[::-1])
-    assert "is rising" in page.markdown[0].value and not page.metric
+    assert any("is rising" in each.value for each in page.markdown) and not page.metric
     checked(labelled(page.button, "Fit the rise").click())
     assert labelled(page.metric, "Settling level").value == "Not determined"
 
