@@ -87,7 +87,8 @@ def demo_cohort() -> Dataset:
         "limit": np.select([limited & (mfi < 500), limited & (mfi > 20000)], ["below", "above"], ""),
         "group": np.repeat(group, sizes),
         "date": transplants[pd.factorize(who)[0]] + day.astype("timedelta64[D]"),
-        **dict.fromkeys(ASSAY_COLUMNS, ""),
+        **dict.fromkeys(["time", *ASSAY_COLUMNS], ""),
+        "later": 0.0,
         "lot": np.where(limited & (day >= _LOT_CHANGE_DAY), "DEMO-LOT-2", "DEMO-LOT-1"),
     }
     donors = [" ".join(label for name, label, *_ in series if name == each) for each in groups]
@@ -95,7 +96,7 @@ def demo_cohort() -> Dataset:
         {"transplant_date": transplants, "donor": donors, "group": list(groups.values())},
         index=pd.Index(list(groups), name="patient"),
     )
-    events = [(name, *event) for name, kind in groups.items() for event in _events(kind, random)]
+    events = [(name, *event, 0.0) for name, kind in groups.items() for event in _events(kind, random)]
     samples = pd.DataFrame(columns)
     return Dataset(
         samples.assign(id=ids_by_day(samples)),

@@ -19,6 +19,12 @@ class Event(NamedTuple):
     day: float
     kind: str
     text: str
+    later: float = 0.0  # the share of a day since that day's first sample
+
+    @property
+    def moment(self) -> float:
+        """On the same scale as the series' days."""
+        return self.day + self.later
 
 
 def event_kind(text: str) -> str:

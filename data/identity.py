@@ -1,4 +1,4 @@
-"""A sample's id within its series, by which the user's choices find it again.
+"""A sample's id within its series and dilution, by which the user's choices find it again.
 
 It is made of what the sample's own table says of the draw, and never of its value or its place in the file.
 So it survives a new transplant date, a corrected value, a switch to raw values and a newer copy of the file.
@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .cells.times import clock_text
+
 
 def draw_names(samples: pd.DataFrame) -> np.ndarray:
-    """Such as "2024-05-08", else "day 14", else "sample 24H0155"; then any dilution."""
+    """Such as "2024-05-08", else "day 14", else "sample 24H0155"; then any time of day, or pre or post."""
     names = np.where(
         samples["date"].notna(),
         _spelt(samples["date"], _date),
@@ -23,15 +25,20 @@ def draw_names(samples: pd.DataFrame) -> np.ndarray:
             _spelt(samples["sample"], "sample {}".format),
         ),
     )
-    diluted = (samples["dilution"] != "").to_numpy()
-    names[diluted] += " at " + samples["dilution"].to_numpy(object)[diluted]
+    clocked = (samples["clock"].notna() & samples["date"].isna()).to_numpy()
+    names[clocked] += " " + _spelt(samples["clock"][clocked], clock_text)
+    marked = (samples["mark"] != "").to_numpy() & samples["clock"].isna().to_numpy()
+    names[marked] += " " + samples["mark"].to_numpy(object)[marked]
     return names
 
 
 def numbered(samples: pd.DataFrame, draws: np.ndarray) -> np.ndarray:
     """The ids: a draw's second and later replicates in a series get " #2" and so on, in the files' order."""
     keys = pd.DataFrame(
-        {name: pd.factorize(samples[name].to_numpy(object))[0] for name in ("patient", "antibody")}
+        {
+            name: pd.factorize(samples[name].to_numpy(object))[0]
+            for name in ("patient", "antibody", "dilution")
+        }
     ).assign(draw=pd.factorize(draws)[0])
     counts = keys.groupby(list(keys), sort=False).cumcount()
     ids, again = draws.copy(), (counts > 0).to_numpy()
@@ -41,7 +48,7 @@ def numbered(samples: pd.DataFrame, draws: np.ndarray) -> np.ndarray:
 
 def ids_by_day(samples: pd.DataFrame) -> np.ndarray:
     """The ids that these samples would get from a file that gave only their days."""
-    return numbered(samples, draw_names(samples.assign(date=np.nan, sample="")))
+    return numbered(samples, draw_names(samples.assign(date=np.nan, clock=np.nan, sample="", mark="")))
 
 
 def _date(days_since_1970: float) -> str:

@@ -44,7 +44,8 @@ class ReadOptions:
     # (file, answer) pairs. The file "" stands for every file that leaves the matter open.
     date_order: tuple[tuple[str, str], ...] = ()  # "dmy", "mdy" or "ymd"
     decimal: tuple[tuple[str, str], ...] = ()  # "point" or "comma"
-    cutoff: float = USUAL_CUTOFF  # under which an antibody is negative, and so what "neg" is below
+    # Under which an antibody is negative, and so what "neg" is below. None: the usual one, if it is MFI.
+    cutoff: float | None = None
     answers: tuple[tuple[str, str, str], ...] = ()  # (file or "" for all, one of MATTERS, answer)
     edits: tuple[Cell, ...] = ()
     skipped: tuple[tuple[str, str], ...] = ()  # (file, sheet)
@@ -61,7 +62,7 @@ class ReadOptions:
     combine: Literal["separate", "highest", "mean"] = "separate"  # the beads of one donor antigen
 
     def __post_init__(self) -> None:
-        if not 0 <= self.cutoff < math.inf:
+        if self.cutoff is not None and not 0 <= self.cutoff < math.inf:
             raise InputError("The cut-off must be a number that is not negative.")
 
     def answer(self, matter: str, file: str) -> str:

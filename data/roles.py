@@ -3,11 +3,14 @@
 import re
 import unicodedata
 
+from .cells.dilutions import split_dilution
+
 ROLES = {
     "patient": "Patient",
     "antibody": "Antibody",
     "day": "Day after transplant",
     "date": "Draw date",
+    "time": "Time of day",
     "mfi": "Value (MFI)",
     "values": "Values, named by the heading",
     "group": "Group",
@@ -24,6 +27,8 @@ ROLES = {
     "vendor": "Vendor",
     "lot": "Lot",
     "dilution": "Dilution",
+    "flag": "Flag of a censored or missing value",
+    "function": "Graft function",
     "event": "Event",
     "comment": "Comment",
     "ignore": "Not used",
@@ -39,6 +44,17 @@ _DATE = "(date(time)?|datum|fecha|dt)"
 _SCOPE = "(dsa|mfi|class(i|ii|1|2))"
 _MFI = "(mfi|value|data|median|mean)"
 _CORRECTED = "(normal(i[sz]ed)?|norm|baseline|(bg|background)?(corrected|adjusted|adj|subtracted)|net)"
+_UNIT = "(level|value)?([μum]?(mol|g)(l|dl|d|day|24h|mmol|g)|mlmin(173m2)?)?"
+
+TITRE_HEADING = "(abo|ig[gm]|isoagglutinin|antibody)?(titres?|titers?)"
+BELOW_FLAG = "bl[qd]|bl?lo[qd]|below(the)?(l?lo[qd]|limit|detection(limit)?)|leftcensored|nondetect(ed)?"
+ABOVE_FLAG = "alq|aloq|above(the)?(u?loq|limit|range)|rightcensored"
+MISSING_FLAG = "mdv|missing|invalid|exclude"
+FUNCTION_HEADINGS = {
+    "creatinine": "(creat(inine?|inina)?|crea|kreatinin|cr)",
+    "eGFR": "e?gfr(ckdepi|mdrd)?|dfg",
+    "proteinuria": "proteinuri[ae]|(?<=[uey])(pcr|acr|protein)|(protein|albumin)(to)?creatinineratio",
+}
 
 # Patterns for a heading's letters and digits. Where two columns claim a role, the earlier pattern wins.
 _HEADINGS = [
@@ -56,6 +72,8 @@ _HEADINGS = [
     ("day", f"(days?|pod)((post|after|since|from)(the)?{_GRAFT}?)?|post{_GRAFT}(erative)?days?|ptd|dpt"),
     ("day", f"(time|t)((post|after|since|from){_GRAFT})?(in)?(days?|d)|(study|sample)day|day{_ID}"),
     ("day", "tage?|jours?|dias?"),
+    ("time", f"{_DRAW}?(time|hours?)(of(day|draw|collection|sampling))?|clock(time)?|uhrzeit|heure|hora"),
+    ("time", "timing|pre(or)?post[a-z]*|before(or)?after[a-z]*"),
     ("transplant_date", f"{_GRAFT}{_DATE}|{_DATE}(of|de)?{_GRAFT}"),
     ("transplant_date", "transplant(ed)?(on)?|transplantationsdatum|tx|dot"),
     ("date", f"(sample|serum|specimen)?{_DRAW}{_DATE}|{_DATE}(of|de)?(sample)?{_DRAW}"),
@@ -68,7 +86,11 @@ _HEADINGS = [
     ("raw_mfi", f"raw{_MFI}?(value)?|mfiraw"),
     ("mfi", "(dsa|igg|mean|median)?mfi(values?|level|result)?|(mean|median)fluorescen(ce|t)(intensity)?"),
     ("mfi", "values?|result|(dsa|antibody)?level|valeur|wert|valor"),
+    ("mfi", TITRE_HEADING),
     ("limit", "limit|qualifier"),
+    ("flag", f"(is)?({BELOW_FLAG}|{ABOVE_FLAG}|{MISSING_FLAG})(flag)?|flags?"),
+    ("flag", "(is)?(cens(or(ed|ing))?|qc(status|fail(ed)?)?|oor|outofrange)(flag)?"),
+    ("function", f"(serum|plasma|urine|urinary|s|u)?({'|'.join(FUNCTION_HEADINGS.values())}){_UNIT}"),
     ("group", "(patient|study)?group|groupe|gruppe|grupo"),
     ("group", "cohort|arm|outcome|ab?mr(status|group)?"),
     ("isotype", "isotype|(igg)?subclass"),
@@ -81,7 +103,7 @@ _HEADINGS = [
     ("vendor", "vendor|(kit)?manufacturer|supplier"),
     ("lot", f"(kit|bead)?lot{_ID}?"),
     ("lot", f"catalog(ue)?{_ID}?"),
-    ("dilution", "(serum)?dilution(factor)?"),
+    ("dilution", "(serum|sample|assay)?(dil(ution|uted|n)?|verdunnung|dilucion)(factor|ratio|used)?|df"),
     ("event", "events?(type|kind|name)?"),
     ("event", "treatments?|therapy|intervention|procedure|kind"),
     ("comment", "comments?|notes?|remarks?|details?|description|text|commentaires?|kommentar|bemerkung(en)?"),
@@ -103,7 +125,8 @@ def letters(heading: str) -> str:
 def ranked_role(heading: str) -> tuple[str, int]:
     """The role that a heading names ("" for none), and its rank among headings of that role."""
     if 0 < len(heading) <= 80 and not heading[0].isdigit():
-        for form in dict.fromkeys((heading, re.sub(r"[(\[].*", "", heading))):  # then without its unit
+        # Then without its unit, or its dilution.
+        for form in dict.fromkeys((heading, re.sub(r"[(\[].*", "", heading), split_dilution(heading)[0])):
             if found := _PATTERN.fullmatch(letters(form)):
                 rank = int(str(found.lastgroup)[1:])
                 return _HEADINGS[rank][0], rank
@@ -112,3 +135,11 @@ def ranked_role(heading: str) -> tuple[str, int]:
 
 def role_of(heading: str) -> str:
     return ranked_role(heading)[0]
+
+
+def function_named(label: str) -> str:
+    """Which measure of graft function a heading or label names; empty for none."""
+    if role_of(label) != "function":
+        return ""
+    name = letters(label)
+    return next(measure for measure, words in reversed(FUNCTION_HEADINGS.items()) if re.search(words, name))

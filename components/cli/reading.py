@@ -42,7 +42,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         "--cutoff",
         type=_cutoff,
         metavar="MFI",
-        help=f'under which an antibody is negative, and so what "neg" is below ({data.USUAL_CUTOFF:g})',
+        help=f'under which an antibody is negative, and what "neg" is below ({data.USUAL_CUTOFF:g} for MFI)',
     )
     repeatable("--transplant-date", "[PATIENT=]DATE", "for one patient, or for all who have none")
     repeatable("--donor", "[PATIENT=]TYPE", 'the donor type, such as "A2 B60 DQ7"')

@@ -1,5 +1,6 @@
 """The sidebar's controls that several pages share."""
 
+import math
 from collections.abc import Callable
 
 import streamlit as st
@@ -25,16 +26,20 @@ def choose_patient(workspace: Workspace) -> str:
 
 
 def choose_antibody(workspace: Workspace) -> str:
-    patient, antibody = workspace.view.series
+    dataset, (patient, antibody) = workspace.dataset, workspace.view.series
     st.sidebar.selectbox(
         "Antibody",
-        workspace.dataset.antibodies[patient],
+        [
+            trace
+            for name in dataset.antibodies[patient]
+            for trace in (name, *dataset.dilutions.get((patient, name), []))
+        ],
         filter_mode="contains",
         **bound(
             "antibody",
             antibody,
             lambda antibody: workspace.change_view(series=(patient, antibody)),
-            (patient, workspace.dataset),
+            (patient, dataset),
         ),
     )
     return antibody
@@ -45,14 +50,16 @@ def choose_cutoff(workspace: Workspace) -> None:
         'The level under which your laboratory calls an antibody negative. A result of "neg" is below it; '
         "it changes no other sample or fit."
     )
-    _choose_level(workspace, "Cut-off", workspace.work.cutoff, workspace.set_cutoff, meaning, mfi_step=100.0)
+    _choose_level(
+        workspace, "Cut-off", workspace.levels.cutoff, workspace.set_cutoff, meaning, mfi_step=100.0
+    )
 
 
 def choose_saturation(workspace: Workspace) -> None:
-    def change(level: float) -> None:
+    def change(level: float | None) -> None:
         workspace.change_work(saturation=level)
 
-    level, meaning = workspace.work.saturation, GLOSSARY["Saturation"]
+    level, meaning = workspace.levels.saturation, GLOSSARY["Saturation"]
     _choose_level(workspace, "Saturation from", level, change, meaning, mfi_step=1000.0)
 
 
@@ -60,12 +67,12 @@ def _choose_level(
     workspace: Workspace,
     label: str,
     level: float,
-    change: Callable[[float], None],
+    change: Callable[[float | None], None],
     meaning: str,
     mfi_step: float,
 ) -> None:
-    def typed(level: float) -> None:
-        if level >= 0:
+    def typed(level: float | None) -> None:
+        if level is None or level >= 0:
             change(level)
         else:
             st.session_state["refused-level"] = label
@@ -73,11 +80,12 @@ def _choose_level(
     unit = workspace.dataset.unit
     st.sidebar.number_input(
         f"{label} ({escaping.markdown(unit)})",
-        value=level,
+        value=None,  # so that it can be emptied
+        placeholder="None",
         step=mfi_step if unit == "MFI" else 1.0,
         format="%g",
         help=meaning,
-        **bound(label, level, typed),
+        **bound(label, level if math.isfinite(level) else None, typed),
     )
     with st.sidebar.container():
         if st.session_state.get("refused-level") == label:

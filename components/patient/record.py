@@ -1,10 +1,11 @@
 """All that is known of one patient, gathered from the dataset. Nothing of any other patient is in it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import pandas as pd
 
@@ -13,14 +14,34 @@ from dsafit.components.shared.samples import series_of
 from dsafit.data import Event, SeriesKey
 
 CLASSES = ("I", "II", "")
-ASSAY_FACTS = ("vendor", "lot", "dilution")
+ASSAY_FACTS = ("vendor", "lot")
 
 
 class Levels(NamedTuple):
-    """Under `cutoff` an antibody is negative. Over `saturation` the beads may understate it."""
+    """Under `cutoff` an antibody is negative. Over `saturation` the beads may understate it.
+
+    One that is not set is infinite, so that no sample lies beyond it.
+    """
 
     cutoff: float = data.USUAL_CUTOFF
     saturation: float = data.USUAL_SATURATION
+
+    @classmethod
+    def of(cls, unit: str, cutoff: float | None, saturation: float | None) -> Self:
+        """Those that the user set. Only MFI has usual ones."""
+        usual = cls() if unit == "MFI" else cls(-math.inf, math.inf)
+        return cls(
+            usual.cutoff if cutoff is None else cutoff, usual.saturation if saturation is None else saturation
+        )
+
+    @property
+    def has_cutoff(self) -> bool:
+        return math.isfinite(self.cutoff)
+
+    @property
+    def threshold(self) -> str:
+        """What a negative sample is below."""
+        return "cut-off" if self.has_cutoff else "reporting limit"
 
 
 class AssayChange(NamedTuple):
@@ -39,6 +60,7 @@ class Antibody:
     settings: models.Settings
     history: models.History
     assay_changes: tuple[AssayChange, ...]
+    dilutions: Mapping[str, models.Series]  # its other traces, by name
 
     def assay_changes_since(self, day: float) -> list[AssayChange]:
         return [each for each in self.assay_changes if day < each.day <= self.history.latest.day]
@@ -50,7 +72,7 @@ class Record:
 
     patient: str
     antibodies: tuple[Antibody, ...]
-    totals: Mapping[str, models.Totals]  # by HLA class; "" for labels that name none
+    totals: Mapping[str, models.Totals]  # of MFI, by HLA class; "" for labels that name none
     events: tuple[Event, ...]
     transplant: datetime | None
     levels: Levels
@@ -88,7 +110,7 @@ def patient_record(
     antibodies.sort(key=lambda each: each.history.precedence)
     classes = {
         hla_class: [each.history.readings for each in antibodies if data.hla_class(each.name) == hla_class]
-        for hla_class in CLASSES
+        for hla_class in (CLASSES if dataset.unit == "MFI" else ())
     }
     return Record(
         patient,
@@ -110,8 +132,9 @@ def _antibody(dataset: data.Dataset, key: SeriesKey, settings: models.Settings, 
         changes += [
             AssayChange(day, fact, old, new) for (_, old), (day, new) in pairwise(stated) if old != new
         ]
+    dilutions = {name: series_of(dataset, (key[0], name)) for name in dataset.dilutions.get(key, [])}
     history = models.history(series, cutoff, settings.left_out)
-    return Antibody(key[1], series, settings, history, tuple(sorted(changes)))
+    return Antibody(key[1], series, settings, history, tuple(sorted(changes)), dilutions)
 
 
 def _transplant(dataset: data.Dataset, patient: str) -> datetime | None:

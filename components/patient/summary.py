@@ -5,7 +5,7 @@ from dsafit.components.patient.wording import Outlooks, size_of
 from dsafit.components.series.summary import outline_in_words, settling_in_words
 from dsafit.components.shared import numbers
 from dsafit.components.shared.samples import on_day, reported
-from dsafit.models import Course, Direction, Outlook, Trend, start_of_fall
+from dsafit.models import Course, Direction, Outlook, Reading, Trend, start_of_fall
 
 MOST_NAMED = 3
 _FALLS = (Course.FAST_MODULATION, Course.SLOW_MODULATION)
@@ -41,22 +41,17 @@ def course_sentence(antibody: Antibody, record: Record, outlook: Outlook | None 
     if fallen and history.course in (Course.SUSTAINED, Course.RISE_TO_SUSTAINED):
         return f"{name} has fallen by less than half: from {on_day(peak, unit)} to {on_day(latest)}."
     against_peak = "which is its peak" if latest == peak else f"after a peak of {on_day(peak)}"
-    now = on_day(latest, unit)
+    now, threshold = on_day(latest, unit), record.levels.threshold
     return {
         Course.RISE_TO_SUSTAINED: f"{name} rose and has stayed up: {now}, {against_peak}.",
         Course.SUSTAINED: f"{name} has stayed up: {now}, {against_peak}.",
-        Course.NO_RESPONSE: f"{name} has not been clearly above the cut-off since the transplant: {now}.",
+        Course.NO_RESPONSE: f"{name} has not been clearly above the {threshold} since the transplant: {now}.",
     }.get(history.course, f"{name} was {now}; it is too early to say what course it will take.")
 
 
 def _last_step(antibody: Antibody, record: Record) -> str:
     history = antibody.history
-    change, cutoff = history.since_previous, f"the cut-off of {numbers.number(record.levels.cutoff, 6)}"
-    side = f"{'at or above' if history.latest.reaches(record.levels.cutoff) else 'below'} {cutoff}"
-    if history.latest.value > record.levels.cutoff:
-        side = (
-            f"above {cutoff}" if history.latest.reaches(record.levels.cutoff) else "below its reporting limit"
-        )
+    change, side = history.since_previous, _side_of_cutoff(history.latest, record)
     if change is None:
         return f"Its only sample is {side}."
     step = {
@@ -67,6 +62,16 @@ def _last_step(antibody: Antibody, record: Record) -> str:
         Direction.UNKNOWN: "",
     }[change.direction]
     return " ".join(f"The latest sample is {side}{step}.".split())
+
+
+def _side_of_cutoff(latest: Reading, record: Record) -> str:
+    if not record.levels.has_cutoff:
+        return f"{reported(latest)} {record.unit}"
+    cutoff = record.levels.cutoff
+    named = f"the cut-off of {numbers.number(cutoff, 6)}"
+    if latest.value > cutoff:
+        return f"above {named}" if latest.reaches(cutoff) else "below its reporting limit"
+    return f"{'at or above' if latest.reaches(cutoff) else 'below'} {named}"
 
 
 def _others(antibodies: list[Antibody], record: Record) -> str:
@@ -80,15 +85,15 @@ def _others(antibodies: list[Antibody], record: Record) -> str:
 
 def _state(antibody: Antibody, record: Record) -> tuple[str, str]:
     """What to say of one antibody, and of several."""
-    history = antibody.history
+    history, below = antibody.history, f"below the {record.levels.threshold}"
     if history.rise:
         return "is rising too", "are rising too"
     if history.course in _FALLS:
         negative = not history.latest.reaches(record.levels.cutoff)
-        how = "below the cut-off" if negative else "to half of the peak or less"
+        how = below if negative else "to half of the peak or less"
         return f"has fallen {how}", f"have fallen {how}"
     return {
-        Course.NO_RESPONSE: ("is below the cut-off", "are below the cut-off"),
+        Course.NO_RESPONSE: (f"is {below}", f"are {below}"),
         Course.TOO_EARLY: ("has no clear course yet", "have no clear course yet"),
     }.get(history.course, ("is sustained", "are sustained"))
 

@@ -52,9 +52,11 @@ def timeline_plot(
     by_date: bool = False,
     log: bool = False,
     last_day: float | None = None,
+    dilutions: bool = False,
 ) -> Plot:
     lines = list(_totals(record) if by_class else _antibodies(record))
-    marks = [(each.kind, each.day, each.text or each.kind) for each in record.events]
+    lines = [*_dilutions(record), *lines] if dilutions else lines
+    marks = [(each.kind, each.moment, each.text or each.kind) for each in record.events]
     marks += [(ASSAY_LANE, each.day, wording.assay_change(each)) for each in record.assay_changes]
     days = np.concatenate(
         [[-1.0, 1.0], *(each.series.days for each in record.antibodies), [m[1] for m in marks]]
@@ -96,7 +98,7 @@ def timeline_plot(
 def _value_axis(record: Record, lines: Sequence[Layer], log: bool) -> Axis:
     values = np.concatenate([each.y for each in lines if not isinstance(each, Ribbon)])
     # A cut-off far above every sample belongs to another assay, and would flatten the plot.
-    cutoff = [record.levels.cutoff] if record.levels.cutoff <= 5 * values.max() else []
+    cutoff = [record.levels.cutoff] if 0 <= record.levels.cutoff <= 5 * values.max() else []
     return axis_around(record.unit, [*values, *cutoff, 0], log=log)
 
 
@@ -120,6 +122,17 @@ def _antibodies(record: Record) -> Iterator[Layer]:
         yield Curve(_shortened(antibody.name, 36) if named else others, days, values, pen)
         left_out = antibody.series.among(antibody.settings.left_out)
         yield from _samples(record, antibody.name, antibody.series, left_out, "left out", pen)
+
+
+def _dilutions(record: Record) -> Iterator[Layer]:
+    """The more dilute, the fainter."""
+    for antibody, pen in zip(record.antibodies, ANTIBODY_PENS, strict=False):
+        for count, (name, series) in enumerate(antibody.dilutions.items()):
+            thin = pen._replace(width=1.0, opacity=0.75**count)
+            yield Curve(_shortened(name, 36), series.days, series.values, thin)
+            none = np.zeros(len(series), dtype=bool)
+            for points in _samples(record, name, series, none, "", thin):
+                yield replace(points, marker="square", size=4.0) if points.marker == "circle" else points
 
 
 def _totals(record: Record) -> Iterator[Layer]:
@@ -167,8 +180,9 @@ def trend_picture(record: Record, width: int = 130, height: int = 44) -> str:
         return f'<polyline points="{" ".join(f"{a:.1f},{b:.1f}" for a, b in pairs)}" {style}/>'
 
     cutoff, first = record.levels.cutoff, lines[0].tolist()
+    cutoffs = [[(x.low, cutoff), (x.high, cutoff)]] if record.levels.has_cutoff else []
     paths = [
-        path([(x.low, cutoff), (x.high, cutoff)], f'stroke="{GREY}" stroke-dasharray="1 3"'),
+        *(path(line, f'stroke="{GREY}" stroke-dasharray="1 3"') for line in cutoffs),
         *(path(line.tolist(), f'stroke="{GREY}"') for line in lines[1:12]),
         path(first, f'stroke="{BLUE}" stroke-width="2"'),
         path(first[-1:] * 2, f'stroke="{BLUE}" stroke-width="6"'),

@@ -82,15 +82,16 @@ def antibody_table(record: Record, outlooks: Outlooks) -> list[dict[str, tuple[s
     for antibody in record.antibodies:
         history, outlook = antibody.history, outlooks.get(antibody.name)
         latest = history.latest
-        band = "" if latest.reaches(record.levels.cutoff) else ", below cut-off"
+        band = "" if latest.reaches(record.levels.cutoff) else f", below {record.levels.threshold}"
         band = ", may be saturated" if latest.reaches(record.levels.saturation) else band
         no_peak = ("This is the peak", "") if history.peak else ("–", "before the transplant")
         rows.append(
             {
                 "Antibody": (antibody.name, ""),
                 f"Latest ({record.unit})": (reported(latest), f"day {numbers.day(latest.day)}{band}"),
-                "Since previous": _change(antibody, history.since_previous) or ("–", "no earlier sample"),
-                "Since peak": _change(antibody, history.since_peak) or no_peak,
+                "Since previous": _change(antibody, history.since_previous, record)
+                or ("–", "no earlier sample"),
+                "Since peak": _change(antibody, history.since_peak, record) or no_peak,
                 "Course": (COURSES[history.course], ""),
                 **_findings(outlook),
                 "Newest sample": _newest(outlook),
@@ -117,14 +118,14 @@ def _findings(outlook: Outlook | None) -> dict[str, tuple[str, str]]:
     }
 
 
-def _change(antibody: Antibody, change: Change | None) -> tuple[str, str] | None:
+def _change(antibody: Antibody, change: Change | None, record: Record) -> tuple[str, str] | None:
     if change is None:
         return None
     finding = {
         Direction.UP: f"Up {size_of(change)}",
         Direction.DOWN: f"Down {size_of(change)}",
         Direction.WITHIN_NOISE: f"{round(100 * (change.share or 0)):+}%, within noise".replace("-", "−"),
-        Direction.NEGATIVE: "Both below cut-off",
+        Direction.NEGATIVE: f"Both below {record.levels.threshold}",
         Direction.UNKNOWN: "Hidden by a limit",
     }[change.direction]
     facts = sorted({each.fact for each in antibody.assay_changes_since(change.since.day)})
@@ -165,7 +166,8 @@ def class_figures(record: Record) -> list[KeyFigure]:
 
 
 def event_table(record: Record) -> list[dict[str, str]]:
-    lines = [(each.day, each.text or each.kind) for each in record.events]
+    # A text that names several kinds is several events.
+    lines = list(dict.fromkeys((each.day, each.text or each.kind) for each in record.events))
     lines += [(each.day, assay_change(each)) for each in record.assay_changes]
     return [
         {"Day": numbers.day(day)}
@@ -175,7 +177,7 @@ def event_table(record: Record) -> list[dict[str, str]]:
     ]
 
 
-def timeline_note(record: Record, *, by_class: bool) -> str:
+def timeline_note(record: Record, *, by_class: bool, dilutions: bool = False) -> str:
     """What the timeline's unusual marks mean; empty when it has none."""
     notes = []
     if any(each.series.limits.any() for each in record.antibodies):
@@ -184,6 +186,8 @@ def timeline_note(record: Record, *, by_class: bool) -> str:
         notes.append("A hollow mark is a sample left out.")
     if by_class and any(each.carried.any() for each in record.totals.values()):
         notes.append("At a hollow mark an antibody was not measured, and counts at its last value.")
+    if dilutions:
+        notes.append("Small squares on a thin line are the diluted sera of the antibody of that colour.")
     starts = {
         name: min(each.history.readings[0].day for each in record.of_class(name)) for name in record.totals
     }

@@ -1,6 +1,7 @@
 """What the report says of one patient, in order."""
 
 import io
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -102,7 +103,7 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
         rows.append(row)
     sheets.table(rows)
 
-    if len(record.antibodies) > len(record.totals):
+    if len(record.antibodies) > len(record.totals) > 0:
         sheets.heading("Highest and sum by class", 280)
         sheets.plot(timeline_plot(record, by_class=True), 280)
         sheets.paragraph(wording.timeline_note(record, by_class=True), SMALL)
@@ -112,10 +113,16 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
 
 
 def _add_settings(sheets: Sheets, record: Record) -> None:
-    cutoff, saturation = (f"{numbers.number(level, 6)} {record.unit}" for level in record.levels)
+    cutoff, saturation = (
+        f"{words} {numbers.number(level, 6)} {record.unit}" if math.isfinite(level) else unset
+        for level, words, unset in (
+            (record.levels.cutoff, "a cut-off of", "no cut-off"),
+            (record.levels.saturation, "saturation from", "no saturation level"),
+        )
+    )
     sheets.heading("Settings and terms", 235)
     sheets.paragraph(
-        f"Made by dsafit {version()}, with a cut-off of {cutoff} and saturation from {saturation}. "
+        f"Made by dsafit {version()}, with {cutoff} and {saturation}. "
         "The rule that names a course is dsafit's own. "
         "Neither it nor the models are validated on real antibody series."
     )

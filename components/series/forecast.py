@@ -1,5 +1,7 @@
 """A forecast as key figures, and how it fared against the samples that came later."""
 
+import math
+
 from dsafit.components.series.window import why_not_fitted
 from dsafit.components.shared import numbers
 from dsafit.components.shared.key_figure import KeyFigure
@@ -12,14 +14,17 @@ def forecast_figures(
 ) -> list[KeyFigure]:
     """`day` is one of the forecast's days."""
     level = forecast.on(day)
+    expected = KeyFigure(
+        f"Expected on day {day}",
+        f"{numbers.rounded(level)[0]} {unit}",
+        f"95% range {numbers.interval(level)}",
+        TERMS["Forecast"],
+    )
+    if math.isinf(cutoff):  # none is set
+        return [expected]
     limit = numbers.number(cutoff, 6)
     return [
-        KeyFigure(
-            f"Expected on day {day}",
-            f"{numbers.rounded(level)[0]} {unit}",
-            f"95% range {numbers.interval(level)}",
-            TERMS["Forecast"],
-        ),
+        expected,
         KeyFigure(
             f"Chance of being below {limit}",
             numbers.chance(forecast.chance_below(cutoff, day)).capitalize(),

@@ -26,7 +26,8 @@ def _trimmed(text: str) -> str:
 
 
 def day(value: float) -> str:
-    return number(value, 5)
+    """To a quarter of an hour, which tells one day's draws apart."""
+    return number(round(value, 2), 5)
 
 
 def nrmse(value: float) -> str:

@@ -48,10 +48,13 @@ def to_xlsx(sheets: Mapping[str, pd.DataFrame]) -> bytes:
 def write_tidy(dataset: data.Dataset, output: TextIO) -> None:
     """Reading this back gives the same identifiers and numbers."""
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(data.TIDY_COLUMNS)
+    trailing = [name for name in ("dilution", "time") if (dataset.samples[name] != "").any()]
+    columns = [*data.TIDY_COLUMNS, *trailing]
+    writer.writerow(columns)
     for start in range(0, len(dataset.samples), _ROWS_AT_ONCE):
         part = dataset.samples.iloc[start : start + _ROWS_AT_ONCE]
-        writer.writerows(zip(*(_cells(part[name]) for name in data.TIDY_COLUMNS), strict=True))
+        part = part.assign(dilution=part["dilution"].replace("", "1"))
+        writer.writerows(zip(*(_cells(part[name]) for name in columns), strict=True))
 
 
 def _cells(column: "pd.Series[str]") -> list[str]:

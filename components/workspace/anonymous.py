@@ -11,15 +11,16 @@ COLUMNS = [*data.TIDY_COLUMNS, "vendor", "lot", "dilution"]
 def anonymous(work: Work, view: View, shown: data.Dataset) -> tuple[Work, View]:
     samples = shown.samples[COLUMNS].rename(columns={"mfi": shown.unit})
     events = tuple(
-        (patient, repr(day), "", text, "")
-        for patient, day, text in shown.events[["patient", "day", "text"]].itertuples(index=False)
+        (patient, repr(event.moment), "", event.text, "")
+        for patient in shown.antibodies
+        for event in shown.events_of(patient)
     )
     source = data.Source("samples.csv", samples.to_csv(index=False).encode())
     options = data.ReadOptions(
         columns=(data.ColumnMap(((shown.unit, "mfi"),)),) if shown.unit != "MFI" else (),
         decimal=(("", "point"),),
         typed_events=events,
-        cutoff=work.cutoff,
+        cutoff=work.options.cutoff,
     )
     copy = replace(work, sources=(source,), options=options, synthetic=shown.synthetic)
     return copy, replace(view, group_by="")  # which is a heading from the user's file

@@ -17,12 +17,8 @@ class Work:
     options: data.ReadOptions = field(default_factory=data.ReadOptions)
     settings: Mapping[SeriesKey, models.Settings] = field(default_factory=dict)  # absent: the defaults
     boxes: Mapping[SeriesKey, tuple[ZoomBox, ...]] = field(default_factory=dict)  # absent: those proposed
-    saturation: float = data.USUAL_SATURATION
+    saturation: float | None = None  # None, as for the options' cut-off: the usual one, if it is MFI
     synthetic: bool = False  # the sources are a copy of the demo cohort
-
-    @property
-    def cutoff(self) -> float:
-        return self.options.cutoff
 
     def boxes_of(self, patient: str) -> dict[str, tuple[ZoomBox, ...]]:
         """By antibody."""
@@ -45,6 +41,7 @@ class View:
     by_class: bool = False
     by_date: bool = False
     early: bool = False
+    dilutions: bool = False
     # The Cohort page.
     falls_only: bool = False
     group_by: str = ""  # if it is not one of the dataset's groupings, the first that is

@@ -8,12 +8,12 @@ import pandas as pd
 
 from dsafit import data
 from dsafit.data import SeriesKey
+from dsafit.data.cells.dilutions import is_factor
 from dsafit.data.hla.names import is_hla
 
 _OUTCOME = re.compile(
     r"((no|non|without)[ _-]?)?(ab?mr|tcmr|rejection|dsa)|yes|no|true|false|controls?|cases?", re.I
 )
-_DILUTION = re.compile(r"neat|(1\s?[:/]\s?)?\d{1,4}", re.IGNORECASE)
 
 
 def disguise(dataset: data.Dataset) -> tuple[data.Dataset, dict[SeriesKey, SeriesKey]]:
@@ -30,9 +30,12 @@ def disguise(dataset: data.Dataset) -> tuple[data.Dataset, dict[SeriesKey, Serie
         "group": groups,
         "vendor": _aliases(samples["vendor"], "Vendor"),
         "lot": _aliases(samples["lot"], "Lot"),
-        "dilution": _aliases(samples["dilution"], "Dilution", _DILUTION.fullmatch),
+        "dilution": _aliases(samples["dilution"], "Dilution", is_factor),
     }
-    shown = samples[["day", "mfi", "limit", "basis"]].assign(
+    shown = samples[["mfi", "limit", "basis"]].assign(
+        day=samples["day"] + samples["later"],
+        later=0.0,
+        time="",
         date=np.datetime64("NaT", "s"),
         **{column: samples[column].map(aliases) for column, aliases in names.items()},
     )
@@ -45,12 +48,14 @@ def disguise(dataset: data.Dataset) -> tuple[data.Dataset, dict[SeriesKey, Serie
         },
         index=pd.Index(list(patients.values()), name="patient"),
     )
-    events = dataset.events.loc[dataset.events["patient"].isin(list(patients)), ["patient", "day", "kind"]]
+    events = dataset.events.loc[
+        dataset.events["patient"].isin(list(patients)), ["patient", "day", "kind", "later"]
+    ]
     events = events.assign(patient=events["patient"].map(patients), text=events["kind"])
     # Another unit is a heading that the user wrote, which could name anyone.
-    unit = "MFI" if dataset.unit == "MFI" else "units"
-    renamed = {key: (patients[key[0]], antibodies[key[1]]) for key in dataset.series}
-    return data.Dataset(shown, facts, events, dataset.synthetic, unit), renamed
+    unit = dataset.unit if dataset.unit in ("MFI", "titre") else "units"
+    copy = data.Dataset(shown, facts, events, dataset.synthetic, unit)
+    return copy, dict(zip(dataset.traces, copy.traces, strict=True))
 
 
 def _aliases(

@@ -16,7 +16,7 @@ def carried_over(work: Work, old: data.Dataset, new: data.Dataset, *, same_files
     """If no file is the same, a series keeps its choices only when it is plainly a newer copy of itself."""
     settings, boxes = dict(work.settings), dict(work.boxes)
     for key in {*settings, *boxes}:
-        if key in old.series and key in new.series:
+        if key in old.traces and key in new.traces:
             match = _Match(series_of(old, key), series_of(new, key))
             if same_files or match.keeps_most_values:
                 if key in settings:

@@ -49,7 +49,7 @@ class _Contents(Struct):
     format: Literal[1, 2]
     version: str
     synthetic: bool
-    saturation: float
+    saturation: float | None
     reading: data.ReadOptions
     files: list[SavedFile]
 

@@ -48,7 +48,7 @@ class Workspace:
         self._derived.clear()  # or it would keep the last dataset alive
         first = next(iter(self.dataset.series))
         view = view or View(first)
-        self.view = view if view.series in self.dataset.series else replace(view, series=first)
+        self.view = view if view.series in self.dataset.traces else replace(view, series=first)
 
     def load(self, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
         """Read files, as `open` does, keeping the choices about the series that they still hold."""
@@ -57,14 +57,24 @@ class Workspace:
             self.work, sources=tuple(sources), options=options, synthetic=self.work.synthetic and same_files
         )
         dataset = self.read(work)
+        if dataset.unit != self.dataset.unit:  # a level that was set in one unit means nothing in another
+            work = replace(work, saturation=None)
+            if options.cutoff is not None and options.cutoff == self.options.cutoff:
+                work = replace(work, options=replace(options, cutoff=None))
+                dataset = self.read(work)
         work = carried_over(work, self.dataset, dataset, same_files=same_files)
-        stays = same_files or (bool(sources) and self.view.series in dataset.series)
+        stays = same_files or (bool(sources) and self.view.series in dataset.traces)
         self.open(work, self.view if stays else None, dataset)
 
     def show_demo(self) -> None:
-        self.open(Work(options=data.ReadOptions(cutoff=self.work.cutoff), saturation=self.work.saturation))
+        kept = Work(options=data.ReadOptions(cutoff=self.options.cutoff), saturation=self.work.saturation)
+        self.open(kept if self.dataset.unit == "MFI" else Work())
 
-    def set_cutoff(self, cutoff: float) -> None:
+    @property
+    def levels(self) -> Levels:
+        return Levels.of(self.dataset.unit, self.options.cutoff, self.work.saturation)
+
+    def set_cutoff(self, cutoff: float | None) -> None:
         """Raises `data.InputError` if it is negative."""
         options = replace(self.options, cutoff=cutoff)
         hidden = self._hidden
@@ -102,8 +112,7 @@ class Workspace:
         self._saved = self._own_work()
 
     def record(self, patient: str) -> Record:
-        levels = Levels(self.work.cutoff, self.work.saturation)
-        return patient_record(self.dataset, patient, self.work.settings, levels)
+        return patient_record(self.dataset, patient, self.work.settings, self.levels)
 
     @property
     def sources(self) -> tuple[data.Source, ...]:
@@ -129,7 +138,7 @@ class Workspace:
         self.change_work(settings=customised(settings))
 
     def change_all_settings(self, **changes: Any) -> None:
-        changed = {key: replace(self.settings(key), **changes) for key in self.dataset.series}
+        changed = {key: replace(self.settings(key), **changes) for key in self.dataset.traces}
         self.change_work(settings=customised({**self.work.settings, **changed}))
 
     def set_boxes(self, key: SeriesKey, boxes: Sequence[ZoomBox] | None) -> None:

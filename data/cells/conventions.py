@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -49,8 +48,8 @@ class Conventions:
     _shown: dict[str, list[int]] = field(default_factory=dict)
 
     def values(self, block: Block, notes: list[str]) -> Array:
-        reader = partial(mfi_readings, cutoff=self.options.cutoff)
-        return self._read(block, _DECIMAL, reader, 'a number, a limit (such as <500), "neg" or "NT"', notes)
+        expected = 'a number, a limit (such as <500), "neg" or "NT"'
+        return self._read(block, _DECIMAL, mfi_readings, expected, notes)
 
     def days(self, block: Block, notes: list[str]) -> Array:
         return self._read(block, _DECIMAL, day_readings, "a day (such as 7 or POD 7)", notes)

@@ -18,6 +18,8 @@ _LIMIT = re.compile(r"(<=?|≤|>=?|≥)?\s*(.*?)(?:\s?MFI)?", re.IGNORECASE | re
 _DAY = re.compile(
     r"(?:pod|ptd|post[- ]?(?:op|tx) day|days?|tag|jour|[dj])[\s.:#_]*(.*)|(.*?) ?(?:days?|d)", re.IGNORECASE
 )
+# A spreadsheet takes 1:16 for a time of day, and may give it back as 01:16:00.
+_TITRE = re.compile(r"0?1 ?(?::|/|in) ?([0-9][0-9., ]{0,7})(?::00)?")
 _PLAIN = re.compile(r"-?[0-9]{1,15}")
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _SPELLING = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
@@ -61,13 +63,24 @@ def is_negative(value: Value) -> bool:
     return isinstance(value, str) and not value[:1].isdigit() and bool(_NEGATIVE.fullmatch(value))
 
 
-def mfi_readings(value: Value, cutoff: float = 0.0) -> Readings:
-    if not isinstance(value, str) or (value[:1].isdigit() and value[-1].isdigit()):
+def mfi_readings(value: Value) -> Readings:
+    """A word such as "neg" reads as 0 here. What it is below depends on the table."""
+    if not isinstance(value, str):
         return number_readings(value)
+    if value[:1].isdigit() and value[-1].isdigit():
+        readings = number_readings(value)
+        if not math.isnan(readings[0]) or not is_titre(value):  # most cells, so they are spared the rest
+            return readings
     if is_negative(value):
-        return cutoff, cutoff
+        return 0.0, 0.0
     found = _LIMIT.fullmatch(value[:80])
-    return number_readings(found[2]) if found else UNREADABLE
+    titre = _TITRE.fullmatch(found[2]) if found else None
+    return number_readings(titre[1] if titre else found[2]) if found else UNREADABLE
+
+
+def is_titre(value: Value) -> bool:
+    """Such as 1:256 or <1:2."""
+    return isinstance(value, str) and bool(_TITRE.fullmatch(value.lstrip("<=>≤≥ ")[:80]))
 
 
 def limit_of(value: Value) -> str:

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..cells.dates import date_readings, is_clock
-from ..cells.numbers import day_readings, is_readable, mfi_readings, number_readings
+from ..cells.dilutions import split_dilution
+from ..cells.numbers import day_readings, is_not_taken, is_readable, mfi_readings, number_readings
+from ..cells.times import clock_of, mark_of, split_mark
 from ..dataset import PATIENT_COLUMNS
 from ..errors import column_letters
 from ..files.grid import Grid
@@ -14,18 +16,21 @@ from ..options import ColumnMap
 from ..roles import VALUE_ROLES, letters, ranked_role, role_of
 from .table import Heads, Layout
 
-_OTHER_ANTIBODY = re.compile(r"(dsa|antibody|ab)\d+(mfi)?|(anti)?(mic[ab]\d*|at1r)(mfi)?")
+ABO_LABEL = "(ig[gm])?anti(a|b|ab)(ig[gm])?(titre|titer)?"
+_OTHER_ANTIBODY = re.compile(rf"(dsa|antibody|ab)\d+(mfi)?|(anti)?(mic[ab]\d*|at1r)(mfi)?|{ABO_LABEL}")
+_YES_OR_NO = re.compile(r"\d|y(es)?|no?|true|false", re.IGNORECASE)
 
 
 def is_antibody(text: str) -> bool:
-    return starts_with_hla(text) or bool(_OTHER_ANTIBODY.fullmatch(letters(text[:80])))
+    return starts_with_hla(text) or bool(_OTHER_ANTIBODY.fullmatch(letters(split_dilution(text[:80])[0])))
 
 
 def time_role(text: str) -> str:
     """Whether a text is a "date", a "day" or neither."""
-    if is_readable(date_readings(text)):
+    when = split_mark(text)[0]
+    if is_readable(date_readings(when)):
         return "date"
-    return "day" if is_readable(day_readings(text)) else ""
+    return "day" if is_readable(day_readings(when)) else ""
 
 
 def heads_at(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> Heads:
@@ -52,6 +57,8 @@ def _heads(grid: Grid, row: int, texts: tuple[str, ...], maps: Sequence[ColumnMa
     chosen = _chosen_roles(headings, maps)
     roles = _named_roles(texts, columns, chosen)
     across = _mark_value_columns(texts, columns, roles, chosen)
+    if across or not {"day", "date", "sample"} & set(roles):  # then they describe the patient, if anything
+        roles = ["" if role in ("time", "function") else role for role in roles]
     if "isotype" in roles and not {"antibody", "values"} & set(roles):
         roles[roles.index("isotype")] = "antibody"
     return Heads(row, headings, tuple(roles), _layout(set(roles), across), height, bool(chosen))
@@ -81,7 +88,7 @@ def _named_roles(texts: Sequence[str], columns: list[list[str]], chosen: dict[in
         best[role] = min(rank, best.get(role, rank))
     roles = []
     for (role, rank), text in zip(claims, texts, strict=True):
-        if rank == best[role] or role in ("ignore", "comment"):
+        if rank == best[role] or role in ("ignore", "comment", "time"):
             roles.append(role)
         elif role == "antibody" and re.search("antigen|spec", letters(text)):
             roles.append("antigen")  # beside an allele, these headings mean its serological name
@@ -93,19 +100,34 @@ def _named_roles(texts: Sequence[str], columns: list[list[str]], chosen: dict[in
 def _claim(heading: str, cells: list[str]) -> tuple[str, int]:
     """The heading's role, unless the cells below plainly show another."""
     role, rank = ranked_role(heading)
-    vague = not role and re.fullmatch("time(point)?|visit", letters(heading[:80]))
+    if role == "transplant_date" and cells and all(_YES_OR_NO.fullmatch(text) for text in cells):
+        return "", 0  # whether there was one
+    vague = role == "time" or (not role and re.fullmatch("timepoint|visit", letters(heading[:80])))
+    if cells and (vague or role in ("day", "date")) and _are_times_of_day(heading, cells):
+        return "time", rank if role == "time" else 1000
+    role = "" if role == "time" and cells else role
     if cells and (vague or role in ("day", "date", "sample")):
         spelled = [text for text in cells if not is_readable(number_readings(text))]
         kinds = {time_role(text) for text in spelled}
         if len(spelled) == len(cells) and kinds in ({"day"}, {"date"}) and role != "sample":
             return (role, rank) if role in kinds else (kinds.pop(), 1000)
-        if all(map(is_clock, cells)):
-            return "ignore", rank
     if not heading and cells and all(map(is_hla, cells)):
         return "antibody", 1000
     if role == "donor" and cells and not re.search(r"\d", "".join(cells)):
         return "", 0  # living or deceased
     return role, rank
+
+
+def counts_hours(heading: str) -> bool:
+    return bool(re.search("hour|heure|hora", letters(heading[:80])))
+
+
+def _are_times_of_day(heading: str, cells: list[str]) -> bool:
+    """Bare numbers under "Time" may as well be days, unless one is written like 0830."""
+    hours, said = counts_hours(heading), [text for text in cells if not is_not_taken(text)]
+    readable = all(is_clock(text) or mark_of(text) or clock_of(text, hours=hours) >= 0 for text in said)
+    spelt = any(not is_readable(number_readings(text)) or re.fullmatch(r"0\d{3}", text) for text in said)
+    return readable and (spelt or hours)
 
 
 def _mark_value_columns(
@@ -156,7 +178,9 @@ def _layout(roles: set[str], across: bool) -> Layout:
     if timed:
         if "sample" in roles and "antibody" not in roles:
             return Layout.DRAWS
-        return Layout.EVENTS if "event" in roles and "antibody" not in roles else Layout.UNKNOWN
+        if "event" in roles and "antibody" not in roles:
+            return Layout.EVENTS
+        return Layout.FUNCTION if "function" in roles and "antibody" not in roles else Layout.UNKNOWN
     if "patient" in roles and roles.intersection(PATIENT_COLUMNS):
         return Layout.PATIENTS
     return Layout.ANTIGENS if {"antibody", "antigen"} <= roles and "patient" not in roles else Layout.UNKNOWN

@@ -9,14 +9,28 @@ import numpy as np
 import pandas as pd
 
 from ..cells.dates import date_readings
+from ..cells.dilutions import split_dilution
 from ..cells.numbers import day_readings, is_readable, mfi_readings
+from ..cells.times import split_mark
 from ..errors import UnknownColumns, UnreadableCells, listed
 from ..files.grid import Mask, Value, text_of
 from ..roles import ROLES, VALUE_ROLES, letters, role_of
 from .headers import is_antibody
 from .table import Layout, Table
 
-_SHARED_ROLES = {"", "values", "ignore", "donor", "comment", "event", "isotype", "antigen"}
+_SHARED_ROLES = {
+    "",
+    "values",
+    "ignore",
+    "donor",
+    "comment",
+    "event",
+    "isotype",
+    "antigen",
+    "time",
+    "flag",
+    "function",
+}
 _TOTAL = re.compile(r"(.*\W)?(sub)?totals?(\W.*)?|(sum|summe|mean|average|median)\W*", re.IGNORECASE)
 _STATISTIC = {"min", "max", "n", "sd", "count"}  # these could also name a patient
 _CONTROL = re.compile(r"[np]c\d?|con\d|(neg(ative)?|pos(itive)?)?(control|ctrl|con)(bead)?\d?|blank")
@@ -73,12 +87,17 @@ def _check_roles(table: Table) -> None:
         raise UnknownColumns(f"{table.grid.name}: the beads have no column of specificities.", table.header)
     joined = {"patient", "antibody"} if table.heads.mapped else set()
     for role, count in Counter(table.heads.roles).items():
-        if count > 1 and role not in _SHARED_ROLES | joined:
+        if count > 1 and role not in _SHARED_ROLES | joined and not _differ_by_dilution(table, role):
             rivals = listed([table.heads.headings[column] for column in table.columns(role)])
             raise UnknownColumns(
                 f'{table.grid.name}: the columns {rivals} could each be "{ROLES[role]}". Choose one.',
                 table.header,
             )
+
+
+def _differ_by_dilution(table: Table, role: str) -> bool:
+    dilutions = [split_dilution(table.heads.headings[column])[1] or "" for column in table.columns(role)]
+    return role in VALUE_ROLES and len(set(dilutions)) == len(dilutions)
 
 
 def _leave_out_notes(table: Table) -> None:
@@ -124,7 +143,8 @@ def _is_total(value: Value) -> bool:
 
 
 def _is_time(value: Value) -> bool:
-    return is_readable(day_readings(value)) or is_readable(date_readings(value))
+    when = split_mark(value)[0]
+    return is_readable(day_readings(when)) or is_readable(date_readings(when))
 
 
 def _why_no_antibody(label: str) -> str:
@@ -169,18 +189,18 @@ def _check_split_numbers(table: Table) -> None:
         raise UnreadableCells(problem, grid.block(rows, columns).cells(digits))
 
 
-def check_series_apart(table: Table, keys: list[np.ndarray]) -> None:
+def check_series_apart(table: Table, keys: list[np.ndarray], dated: Mask) -> None:
     """Samples of one patient, antibody and day are replicates, unless an unused column tells them apart."""
     unused = table.columns("", "antigen") + ([] if table.has("patient") else table.columns("sample"))
     if not unused or table.is_export or not table.columns("day", "date"):
         return
-    frame = pd.DataFrame({number: pd.factorize(key)[0] for number, key in enumerate(keys)})
+    frame = pd.DataFrame({number: pd.factorize(key[dated])[0] for number, key in enumerate(keys)})
     repeats = int(frame.duplicated().sum())
     named = table.has("patient") and (table.has("antibody") or table.layout is Layout.WIDE)
     if not repeats or (named and repeats < len(frame) / 3):
         return
     for column in unused:
-        codes = table.grid.codes[table.rows, column]
+        codes = table.grid.codes[table.rows[dated], column]
         labels = codes.all() and len(np.unique(codes)) <= len(codes) * 0.6
         if labels and frame.assign(other=codes).duplicated().sum() < repeats * 0.7:
             raise UnknownColumns(

@@ -19,6 +19,7 @@ class Layout(StrEnum):
     PATIENTS = "side table of patients"
     DRAWS = "side table of draw dates"
     EVENTS = "side table of events"
+    FUNCTION = "side table of graft function"
     ANTIGENS = "side table of alleles and their antigens"
     UNKNOWN = "not recognised"
     SKIPPED = "skipped"
@@ -51,6 +52,7 @@ class Table:
     title: dict[str, Block] = field(default_factory=dict)
     caption: str = ""
     has_negatives: bool = False
+    unit: str = "MFI"
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     not_used: list[tuple[str, Indices]] = field(default_factory=list)

@@ -8,21 +8,24 @@ from ..errors import InputError, NoSamples, Question, listed
 from ..identity import draw_names, numbered
 from ..limits import check_limit
 from ..options import ReadOptions
-from ..roles import VALUE_ROLES, letters, role_of
-from ..tables.table import Table
 from .account import all_warnings, table_reports
 from .beads import chosen_beads, combine_beads, whole_beads
 from .events import event_records
+from .measures import apart_from_antibodies, measure_records, unit_of
 from .records import Records
-from .series import each_once, in_order, one_basis, one_spelling
+from .series import each_once, in_order, one_basis, one_spelling, point_out_unlike_replicates
 from .side_tables import patient_facts, with_draws
+from .time_of_day import in_daily_order, with_clocks
 from .timing import as_dates, dated_samples, transplant_dates, with_days
 
 _BLANKS: dict[str, str | float] = {
-    **dict.fromkeys(["patient", "antibody", "limit", "raw_limit", "sample", "bead", "antigen", "group"], ""),
+    **dict.fromkeys(
+        ["patient", "antibody", "limit", "raw_limit", "sample", "bead", "antigen", "group", "mark"], ""
+    ),
     **dict.fromkeys(ASSAY_COLUMNS, ""),
-    **dict.fromkeys(["day", "date", "run_date", "mfi", "raw_mfi"], np.nan),
+    **dict.fromkeys(["day", "date", "clock", "run_date", "mfi", "raw_mfi"], np.nan),
     "patient_assumed": False,
+    "titre": False,
 }
 
 
@@ -36,7 +39,7 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
     samples = whole_beads(_some(samples, records), records)
     samples = with_draws(samples.assign(draw=pd.Series(draw_names(samples), samples.index, object)), records)
     _require_patients(samples, records)
-    samples = one_spelling(samples, records)
+    samples, measures = apart_from_antibodies(one_spelling(samples, records), records)
 
     patients = patient_facts(records, pd.Index(samples["patient"].unique(), dtype=object, name="patient"))
     patients["transplant_date"] = transplants = transplant_dates(
@@ -45,18 +48,13 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
     samples, beads = chosen_beads(samples, patients["donor"], records, options)
     if samples.empty:
         raise Question(" ".join(["No bead is donor-specific or chosen.", *records.warnings[:5]]), "all_beads")
-    samples = dated_samples(samples, transplants, records, options)
-    samples, conflicts = each_once(one_basis(_some(samples, records), records), records)
+    samples = _some(dated_samples(with_clocks(samples), transplants, records, options), records)
+    samples, events = in_daily_order(samples, _events(records, transplants, options))
+    samples, conflicts = each_once(one_basis(samples, records), records)
     used = samples[["table", "row", "basis"]]
     samples = in_order(combine_beads(samples, options.combine))
-
-    events = with_days(event_records(records, patients.index, options), transplants, records)
-    if (undated := events["day"].isna()).any():
-        names = listed(events.loc[undated, "patient"].unique().tolist())
-        records.warnings.append(
-            f"Events without a day, or a date and a transplant date, are left out: {names}."
-        )
-    events = records.leave_out(events, undated, "no day")[EVENT_COLUMNS].drop_duplicates()
+    point_out_unlike_replicates(samples, records)
+    measures = measure_records(measures, transplants, records)
 
     group = samples["patient"].map(patients["group"])
     samples = samples.assign(group=group.where(group != "", samples["group"]), date=as_dates(samples["date"]))
@@ -67,9 +65,12 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
             "patient"
         ),
         _with_text(
-            events.astype({"kind": object, "text": object}).sort_values(["patient", "day"], ignore_index=True)
+            events[EVENT_COLUMNS]
+            .astype({"kind": object, "text": object})
+            .sort_values(["patient", "day", "later"], ignore_index=True)
         ),
-        unit=_unit(records.tables),
+        unit=unit_of(samples, records),
+        measures=_with_text(measures),
         reports=table_reports(records, used),
         warnings=all_warnings(records),
         beads=beads,
@@ -78,9 +79,21 @@ def assemble(records: Records, options: ReadOptions) -> Dataset:
     )
 
 
+def _events(records: Records, transplants: "pd.Series[float]", options: ReadOptions) -> pd.DataFrame:
+    events = with_days(with_clocks(event_records(records, transplants.index, options)), transplants, records)
+    if (undated := events["day"].isna()).any():
+        names = listed(events.loc[undated, "patient"].unique().tolist())
+        records.warnings.append(
+            f"Events without a day, or a date and a transplant date, are left out: {names}."
+        )
+    return records.leave_out(events, undated, "no day").drop_duplicates(
+        ["patient", "day", "clock", "kind", "text"]
+    )
+
+
 def _identified(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
     tables = pd.Categorical([table.grid.name for table in records.tables])
-    return samples[[*TIDY_COLUMNS, "date", *ASSAY_COLUMNS]].assign(
+    return samples[[*TIDY_COLUMNS, "date", "time", "later", *ASSAY_COLUMNS]].assign(
         id=numbered(samples, samples["draw"].to_numpy(object)),
         table=tables[samples["table"].to_numpy()],
         row=samples["row"] + 1,
@@ -113,10 +126,3 @@ def _require_patients(samples: pd.DataFrame, records: Records) -> None:
 
 def _with_text(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype({name: "str" for name in frame if frame[name].dtype == object})
-
-
-def _unit(tables: list[Table]) -> str:
-    """MFI, unless the user mapped a column of something else."""
-    headings = {table.heads.headings[column] for table in tables for column in table.columns("mfi")}
-    other = {text for text in headings if role_of(text) not in VALUE_ROLES and "mfi" not in letters(text)}
-    return "MFI" if not other else other.pop() if len(headings) == 1 else "value"

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..files.grid import Mask
 from ..tables.table import Table
-from .fields import Fields
+from .texts import Fields
 
 
 @dataclass

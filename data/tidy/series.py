@@ -1,8 +1,11 @@
 """Makes each series whole: one label, one kind of value, and each sample once."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
+from ..cells.dilutions import is_factor
 from ..dataset import CONFLICT_COLUMNS
 from ..errors import listed, quoted
 from ..hla.names import is_hla, names_in
@@ -10,6 +13,10 @@ from ..limits import check_limit
 from .records import Records
 
 _SERIES = ["patient", "antibody"]
+_MOMENT = [*_SERIES, "dilution", "day", "later"]  # only samples that share all of these are replicates
+_UNLIKE = 2.0  # replicates that differ by this factor
+_NOTICEABLE = 0.1  # and by this share of their series' highest, so that background is spared
+_BACKGROUND = 500.0  # MFI
 
 
 def one_spelling(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
@@ -62,7 +69,7 @@ def one_basis(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
 
 def each_once(samples: pd.DataFrame, records: Records) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The samples without those that another table repeats, and the values on which tables disagree."""
-    moment = [*_SERIES, "day"]
+    moment = _MOMENT
     shared = samples[samples.duplicated(moment, keep=False)]
     if shared.empty:
         return samples, pd.DataFrame(columns=CONFLICT_COLUMNS)
@@ -97,17 +104,50 @@ def each_once(samples: pd.DataFrame, records: Records) -> tuple[pd.DataFrame, pd
     )
 
 
+def _check_sizes(samples: pd.DataFrame, traces: np.ndarray) -> None:
+    sizes = np.bincount(traces)
+    longest = samples.iloc[int(np.argmax(traces == sizes.argmax()))]
+    check_limit("series", len(sizes))
+    whose = f"Patient {quoted(longest['patient'])}, {quoted(longest['antibody'])}"
+    check_limit("samples in one series", int(sizes.max()), subject=whose)
+
+
 def in_order(samples: pd.DataFrame) -> pd.DataFrame:
-    """Patients and their antibodies as they first appear, and each series by day."""
+    """Patients and their antibodies as they first appear, neat serum first, and each series in time."""
     patient = pd.factorize(samples["patient"].to_numpy())[0]
     antibody = pd.factorize(samples["antibody"].to_numpy())[0]
     series = pd.factorize(patient * (antibody.max() + 1) + antibody)[0]
-    sizes = np.bincount(series)
-    longest = samples.iloc[int(np.argmax(series == sizes.argmax()))]
-    check_limit("series", len(sizes))
-    check_limit(
-        "samples in one series",
-        int(sizes.max()),
-        subject=f"Patient {quoted(longest['patient'])}, {quoted(longest['antibody'])}",
+    codes, dilutions = pd.factorize(samples["dilution"].to_numpy())
+    factors = [1.0 if not each else float(each) if is_factor(each) else math.inf for each in dilutions]
+    dilution = np.argsort(np.argsort(factors, kind="stable"))[codes]
+    _check_sizes(samples, pd.factorize(series * len(dilutions) + dilution)[0])
+    keys = (samples["later"].to_numpy(), samples["day"].to_numpy(), dilution, series, patient)
+    return samples.take(np.lexsort(keys))
+
+
+def point_out_unlike_replicates(samples: pd.DataFrame, records: Records) -> None:
+    """They may be of two sera or dilutions that their table does not tell apart. Takes them `in_order`."""
+    days = samples["day"].to_numpy()
+    again = np.flatnonzero(days[1:] == days[:-1])
+    if not again.size:
+        return
+    replicates = samples.iloc[np.union1d(again, again + 1)]
+    groups = replicates.groupby([*_MOMENT, "table"], sort=False)["mfi"]
+    low, high = groups.transform("min"), groups.transform("max")
+    suspects = replicates[(high > _UNLIKE * low.abs()) & (high > low)]
+    if suspects.empty:
+        return
+    highest = samples.groupby(_SERIES)["mfi"].transform("max")[suspects.index]
+    least = (_NOTICEABLE * highest).clip(
+        lower=_BACKGROUND if records.tables[suspects["table"].iloc[0]].unit == "MFI" else 0
     )
-    return samples.take(np.lexsort((samples["day"].to_numpy(), series, patient)))
+    unlike = suspects[(high - low)[suspects.index] > least].drop_duplicates(_MOMENT)
+    if len(unlike):
+        first = unlike.iloc[0]
+        records.warnings.append(
+            f"Readings of one series and day differ far beyond assay noise ({len(unlike):,} in all), "
+            f"and are kept as replicates. The first: patient {quoted(first['patient'])}, "
+            f"{quoted(first['antibody'])}, day {first['day']:g}, from {low[unlike.index[0]]:.10g} to "
+            f"{high[unlike.index[0]]:.10g}, in {records.place(first)}. "
+            "If they are of different sera, add a column for the time or dilution."
+        )

@@ -11,6 +11,9 @@ from dsafit.components.cli.reading import add_reading_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
     add_fitting_options(parser)
+    parser.add_argument(
+        "--all-dilutions", action="store_true", help="fit diluted sera too, each dilution apart"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, not tables")
 
 
@@ -22,13 +25,16 @@ def run(arguments: argparse.Namespace) -> None:
     from dsafit.components.cli.fit_output import Request, describe_failure, fit_and_describe
     from dsafit.components.workers import Failure, executor_for, map_in_batches
 
-    request = Request(arguments.quick, arguments.horizon, arguments.json, dataset.unit, workspace.work.cutoff)
-    items = ((key, workspace.series(key), workspace.settings(key)) for key in dataset.series)
+    request = Request(
+        arguments.quick, arguments.horizon, arguments.json, dataset.unit, workspace.levels.cutoff
+    )
+    keys = dataset.traces if arguments.all_dilutions else dataset.series
+    items = ((key, workspace.series(key), workspace.settings(key)) for key in keys)
     opening, between, closing = ('{"series": [\n', ",\n", "\n]}\n") if request.json else ("", "\n\n", "\n")
     with executor_for(arguments.jobs) as executor:
         results = map_in_batches(partial(fit_and_describe, request), items, executor)
         sys.stdout.write(opening)
-        pairs = with_progress(zip(dataset.series, results, strict=True), len(dataset.series))
+        pairs = with_progress(zip(keys, results, strict=True), len(keys))
         for index, (key, result) in enumerate(pairs):
             text = describe_failure(request, key, result.reason) if isinstance(result, Failure) else result
             sys.stdout.write(between + text if index else text)

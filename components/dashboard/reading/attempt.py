@@ -32,7 +32,9 @@ def discard() -> None:
 
 def try_reading(workspace: Workspace, sources: Sequence[data.Source], options: data.ReadOptions) -> None:
     with _attempting(sources, options):
-        workspace.load(sources, replace(options, cutoff=workspace.work.cutoff))  # it may have moved meanwhile
+        workspace.load(
+            sources, replace(options, cutoff=workspace.options.cutoff)
+        )  # it may have moved meanwhile
 
 
 @contextmanager

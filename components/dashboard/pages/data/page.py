@@ -36,6 +36,7 @@ def show_data() -> None:
         "Files": (show_files, workspace.sources),
         "Samples": (_show_samples, True),
         "Conflicts": (_show_conflicts, len(dataset.conflicts)),
+        "Graft function": (_show_measures, len(dataset.measures)),
         "Beads": (show_beads, len(dataset.beads)),
         "Patients": (show_patients, True),
         "Draw dates": (show_draws, len(dataset.beads) or workspace.options.typed_draws),
@@ -49,6 +50,7 @@ def show_data() -> None:
 def _show_samples(workspace: Workspace) -> None:
     dataset = workspace.dataset
     first = dataset.samples.head(MOST_ROWS)
+    first = first.drop(columns="later")  # `time` says it as people do
     said = [name for name in first if (first[name].notna() & (first[name] != "")).any()]
     st.dataframe(
         first[said], hide_index=True, placeholder="", column_config={"date": st.column_config.DateColumn()}
@@ -56,6 +58,14 @@ def _show_samples(workspace: Workspace) -> None:
     if len(first) < len(dataset.samples):
         st.caption(f"The first {MOST_ROWS:,} rows. The download has them all.")
     offer_csv("Download the tidy table", lambda: tidy_csv(dataset), "samples", dataset)
+
+
+def _show_measures(workspace: Workspace) -> None:
+    measures = workspace.dataset.measures
+    st.write("These are kept apart from the antibodies, and enter no sum or fit.")
+    st.dataframe(measures.head(MOST_ROWS), hide_index=True)
+    if len(measures) > MOST_ROWS:
+        st.caption(f"The first {MOST_ROWS:,} rows of {len(measures):,}.")
 
 
 def _show_conflicts(workspace: Workspace) -> None:

@@ -53,7 +53,7 @@ def show_forecast(workspace: Workspace, analysis: Analysis) -> None:
     )
     horizon = min(max(usual, day - today, math.ceil(days[-1]) - today), FURTHEST_HORIZON)
     forecast = workspace.forecast(known, horizon)
-    later, cutoff = samples.select(samples.days > known.samples.days[-1]), workspace.work.cutoff
+    later, cutoff = samples.select(samples.days > known.samples.days[-1]), workspace.levels.cutoff
     show_key_figures(forecast_figures(known.samples, forecast, day, cutoff, unit))
     show_plot(forecast_plot(known, forecast, later, unit, view.log_axis, cutoff), "forecast")
     st.caption(f"**{hindsight(forecast, later)}** {TERMS['Forecast']}" if len(later) else TERMS["Forecast"])

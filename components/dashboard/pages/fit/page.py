@@ -55,7 +55,7 @@ def _show_series(workspace: Workspace) -> None:
     # All the work comes before the first element, so that the browser gets them together and draws once.
     drawn = boxes.current_boxes(workspace, analysis)
     further = workspace.derived(next_steps.curves, next_steps.requested(workspace, analysis), drawn)
-    cutoff, events = workspace.work.cutoff, workspace.dataset.events_of(view.series[0])
+    cutoff, events = workspace.levels.cutoff, workspace.dataset.events_of(view.series[0])
     plot = workspace.derived(fit_plot, analysis, shown, drawn, unit, view.log_axis, cutoff, further, events)
     figures = key_figures(analysis, leading, unit) if leading else []
     sentence = headline(view.series[1], analysis, unit, cutoff)

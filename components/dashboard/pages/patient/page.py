@@ -40,7 +40,8 @@ def show_patient() -> None:
         for each in record.antibodies[:MOST_FITTED]
     }
     _show_heading(record, outlooks, workspace.work)
-    show_key_figures(wording.class_figures(record))
+    if record.totals:
+        show_key_figures(wording.class_figures(record))
     _show_timeline(workspace, record)
     _show_antibodies(workspace, record, outlooks)
     if events := wording.event_table(record):
@@ -86,18 +87,21 @@ def _report(record: Record, outlooks: wording.Outlooks, work: Work) -> bytes:
 def _show_timeline(workspace: Workspace, record: Record) -> None:
     view, change = workspace.view, workspace.change_view
     by_date = view.by_date and record.transplant is not None
+    by_class = view.by_class and bool(record.totals)
+    diluted = not by_class and any(each.dilutions for each in record.antibodies)
     days = [day for each in record.antibodies for day in each.series.days[[0, -1]]]
     is_long = min(days) < EARLY_DAYS < max(days) / 2
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.segmented_control(
-                "Lines",
-                (False, True),
-                format_func=("Each antibody", "Highest and sum by class").__getitem__,
-                required=True,
-                label_visibility="collapsed",
-                **bound("by-class", view.by_class, lambda chosen: change(by_class=chosen)),
-            )
+            if record.totals:
+                st.segmented_control(
+                    "Lines",
+                    (False, True),
+                    format_func=("Each antibody", "Highest and sum by class").__getitem__,
+                    required=True,
+                    label_visibility="collapsed",
+                    **bound("by-class", by_class, lambda chosen: change(by_class=chosen)),
+                )
             st.toggle(
                 "Dates",
                 disabled=record.transplant is None,
@@ -109,12 +113,20 @@ def _show_timeline(workspace: Workspace, record: Record) -> None:
                 st.toggle(
                     f"First {EARLY_DAYS} days", **bound("early", view.early, lambda on: change(early=on))
                 )
+            if diluted:
+                st.toggle("Dilutions", **bound("dilutions", view.dilutions, lambda on: change(dilutions=on)))
+        dilutions = diluted and view.dilutions
         last_day = EARLY_DAYS if is_long and view.early else None
         plot = timeline_plot(
-            record, by_class=view.by_class, by_date=by_date, log=view.log_axis, last_day=last_day
+            record,
+            by_class=by_class,
+            by_date=by_date,
+            log=view.log_axis,
+            last_day=last_day,
+            dilutions=dilutions,
         )
         show_plot(plot, "timeline-chart", 370)
-        if note := wording.timeline_note(record, by_class=view.by_class):
+        if note := wording.timeline_note(record, by_class=by_class, dilutions=dilutions):
             st.caption(escaping.markdown(note))
 
 

@@ -26,7 +26,7 @@ def show_patients() -> None:
     sidebar.choose_cutoff(workspace)
     work = workspace.work
     left_out = tuple((key, each.left_out) for key, each in work.settings.items() if each.left_out)
-    entries = workspace.derived(overview, workspace.dataset, left_out, work.cutoff)
+    entries = workspace.derived(overview, workspace.dataset, left_out, workspace.levels.cutoff)
     with st.container(gap="xxsmall"):
         st.markdown(
             f"### {numbers.counted(len(entries), 'patient')}, rising and sustained first", anchors=False
