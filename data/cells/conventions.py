@@ -9,8 +9,9 @@ import numpy as np
 from ..errors import Question, UnreadableCells, quoted
 from ..files.grid import Array, Block, Value
 from ..options import ReadOptions
-from .dates import date_readings, date_text
+from .dates import DAYS_TO_1904, date_readings, date_text, is_serial
 from .numbers import Readings, day_readings, is_not_taken, mfi_readings, number_readings
+from .swapped_dates import looks_swapped, swapped_question, with_swapped
 
 Reader = Callable[[Value], Readings]
 
@@ -56,10 +57,29 @@ class Conventions:
         return self._read(block, _DECIMAL, day_readings, "a day (such as 7 or POD 7)", notes)
 
     def dates(self, block: Block, notes: list[str]) -> Array:
-        return self._read(block, _DATE_ORDER, date_readings, "a date (such as 2024-02-27)", notes)
+        dates = self._read(block, _DATE_ORDER, date_readings, "a date (such as 2024-02-27)", notes)
+        if block.grid.from_1904 and any(map(_is_bare_date, block.values)):
+            notes.append("Dates without a format count from 1904, as the workbook says.")
+        return dates if block.grid.separator else self._unswapped(block, dates, notes)
+
+    def _unswapped(self, block: Block, dates: Array, notes: list[str]) -> Array:
+        answer = self.options.answer("swapped_dates", block.grid.file)
+        if not answer and looks_swapped(block, dates):
+            raise swapped_question(block, dates)
+        if answer != "swap":
+            return dates
+        # What befell one column befell the sheet, though a column of few dates cannot show it.
+        others = (each for each in self.evidence("date_order") if each.grid is block.grid)
+        if looks_swapped(block, dates) or any(looks_swapped(each, _any_dates(each)) for each in others):
+            mended = with_swapped(block, dates)
+            if count := np.count_nonzero(np.abs(mended - dates) > 0.5):
+                notes.append(f"Day and month were swapped back in {count:,} date cells.")
+            return mended
+        return dates
 
     def _read(self, block: Block, matter: _Matter, reader: Reader, expected: str, notes: list[str]) -> Array:
         """The block as numbers, with NaN for what was not taken."""
+        block.check_results()
         readings = _readings(block, matter, reader)
         unread = np.asarray(np.isnan(readings).all(axis=1))
         wrong = unread.copy()
@@ -121,7 +141,25 @@ class Conventions:
 
 
 def _readings(block: Block, matter: _Matter, reader: Reader) -> Array:
-    return np.fromiter(map(reader, block.values), np.dtype((float, len(matter.ways))), len(block.values))
+    readings = np.fromiter(map(reader, block.values), np.dtype((float, len(matter.ways))), len(block.values))
+    if matter is _DATE_ORDER and block.grid.from_1904:
+        readings[np.fromiter(map(_is_bare_date, block.values), bool)] += DAYS_TO_1904
+    if matter is _DECIMAL and (numbers := block.grid.numbers):
+        # A number format's text has no decimal mark to settle, and words that mean nothing here do no harm.
+        behind = np.array([numbers.get(str(value), np.nan) for value in block.values])[:, None]
+        plain = np.isclose(readings, behind, rtol=1e-12).any(axis=1) | np.isnan(readings).all(axis=1)
+        readings[plain] = behind[plain]
+    return readings
+
+
+def _is_bare_date(value: Value) -> bool:
+    return not isinstance(value, str) and is_serial(value)
+
+
+def _any_dates(block: Block) -> Array:
+    """Each cell in the first order that it can be read in."""
+    day_first, month_first, _ = _readings(block, _DATE_ORDER, date_readings).T
+    return np.asarray(np.where(np.isnan(day_first), month_first, day_first)[block.codes])
 
 
 def _ways(readings: Array) -> list[int]:

@@ -9,6 +9,7 @@ from ..roles import letters
 from .numbers import Readings
 
 UNREADABLE = (math.nan,) * 3
+DAYS_TO_1904 = 1462  # from the day that most spreadsheets count from to the day that some do
 _EPOCH = date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal()
 _MONTH_NAMES = (
@@ -29,6 +30,10 @@ _CLOCK = re.compile(
     r" ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?$",
     re.IGNORECASE | re.ASCII,
 )
+_ZONE = re.compile(
+    r"(?<=^[0-9]{4}-[0-9]{2}-[0-9]{2})(Z|[+-][0-9]{2}:[0-9]{2})$"
+)  # XML allows it without a time
+_SERIAL = re.compile(r"[2-7][0-9]{4}(\.[0-9]+)?")
 _PADDING = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(st|nd|rd|th)\b|\.$", re.IGNORECASE)
 _PARTS = re.compile(
     r"([0-9]{1,4}(?![0-9])|[^\W\d_]{3,})([-/., ]*)([0-9]{1,2}(?![0-9])|[^\W\d_]{3,})([-/., ']*)([0-9]{1,4})"
@@ -39,11 +44,16 @@ def is_clock(text: str) -> bool:
     return bool(_CLOCK.fullmatch(text))
 
 
+def is_serial(value: Value) -> bool:
+    """Whether it can be a spreadsheet's date that lost its format."""
+    return bool(_SERIAL.fullmatch(text_of(value)))
+
+
 def date_readings(value: Value) -> Readings:
     text = " ".join(text_of(value)[:80].split())
-    if re.fullmatch(r"[2-7][0-9]{4}(\.[0-9]+)?", text):  # a spreadsheet's date that lost its format
+    if is_serial(text):
         return (float(text) + _SPREADSHEET_EPOCH - _EPOCH,) * 3
-    time = 0.0
+    text, time = _ZONE.sub("", text), 0.0
     if clock := _CLOCK.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
         time = (hour * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)) / 86_400
@@ -78,3 +88,9 @@ def _day(year: str, month: str, day: str) -> float:
 def date_text(days: float) -> str:
     found = date.fromordinal(int(days // 1) + _EPOCH)
     return f"{found.day} {found:%B %Y}"
+
+
+def swapped(days: float) -> float:
+    """The date with its day and month exchanged, at the same time of day. NaN if there is none."""
+    found = date.fromordinal(int(days // 1) + _EPOCH)
+    return _day(str(found.year), str(found.day), str(found.month)) + days % 1

@@ -6,8 +6,10 @@ from ..errors import InputError
 from ..limits import check_limit
 from ..options import ReadOptions, Source
 from .grid import Grid
+from .workbook import workbook_grids
 
 _XML = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff\x00)?\s*<\x00?[?!a-zA-Z]")
+_ROOT = re.compile(rb"<(?:[\w.-]+:)?([a-zA-Z][\w.-]*)")
 
 
 def grids_of(source: Source, options: ReadOptions) -> list[Grid]:
@@ -16,20 +18,7 @@ def grids_of(source: Source, options: ReadOptions) -> list[Grid]:
     check_limit("bytes", len(content), name)
     if content.startswith(b"%PDF"):
         raise InputError(f"{name} is a PDF. Export the table as CSV or xlsx.", name)
-    # Each format's library is imported only when a file needs it.
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from .workbook import workbook_grids
-
-        grids = workbook_grids(name, content)
-    elif _XML.match(content):
-        from .haml import haml_grid
-
-        grids = [haml_grid(name, content)]
-    else:
-        from .text import text_grid
-
-        grids = [text_grid(name, content)]
-    if not (grids := [grid for grid in grids if grid.codes.any()]):
+    if not (grids := [grid for grid in _grids(name, content, options) if grid.codes.any()]):
         raise InputError(f"{name} is empty.", name)
     if any("DataType:" in grid.values or {"Program", "xPONENT"} <= set(grid.row(0)) for grid in grids):
         raise InputError(
@@ -38,3 +27,25 @@ def grids_of(source: Source, options: ReadOptions) -> list[Grid]:
             name,
         )
     return grids
+
+
+def _grids(name: str, content: bytes, options: ReadOptions) -> list[Grid]:
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return workbook_grids(name, content, options, "packed")
+    # The other formats' libraries are imported only when a file needs them.
+    from .text import decoded, text_grid
+
+    if not _XML.match(content):
+        return [text_grid(name, content, options)]
+    markup = content.replace(b"\0", b"")  # enough to find a tag in UTF-16
+    root = _ROOT.search(re.sub(rb"(?s)<!--.*?(-->|$)", b"", markup[:65_536]))
+    tag = root[1].lower() if root else b""
+    if tag == b"workbook":
+        return workbook_grids(name, content, options, "xml")
+    if not tag.endswith(b"haml") and re.search(rb"(?i)<t[dh][\s>]", markup):
+        text = decoded(name, content, options)
+        grids = workbook_grids(name, text.text.encode(errors="replace"), options, "html")
+        return [text.told_in(grid) for grid in grids]
+    from .haml import haml_grid
+
+    return [haml_grid(name, content)]

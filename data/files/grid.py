@@ -4,8 +4,8 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, Self
@@ -14,13 +14,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from ..errors import Cell, table_name
+from ..errors import Cell, UnreadableCells, table_name
 from ..limits import check_limit
 
 Value = str | float  # a float is a workbook's own number, which has no decimal mark to settle
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
+
+NO_RESULT = "(formula without a result)"  # stands in such a cell until it is corrected or skipped
 
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _KEPT_AS_TEXT = re.compile(r"""'('*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
@@ -40,6 +42,9 @@ class Grid:
     separator: str = ""
     notes: tuple[str, ...] = ()
     hidden: bool = False
+    warnings: tuple[str, ...] = ()  # each continues "<the grid's name>: "
+    numbers: Mapping[str, float] = field(default_factory=dict)  # behind the texts that number formats show
+    from_1904: bool = False  # whether a date without its format counts days from 1904
 
     @classmethod
     def of(cls, file: str, sheet: str, rows: Iterable[Sequence[Value]], separator: str = "") -> Self:
@@ -79,6 +84,12 @@ class Grid:
         values = [self.values[code] for code in used.tolist()]
         return Block(self, down, across, values, codes.reshape(len(down), len(across)))
 
+    def noted(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def warned(self, *warnings: str) -> Self:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
     def edited(self, edits: Iterable[Cell]) -> Self:
         height, width = self.codes.shape
         own = [
@@ -93,9 +104,7 @@ class Grid:
         known, codes = {value: code for code, value in enumerate(self.values)}, self.codes.copy()
         for edit in own:
             codes[edit.row - 1, edit.column - 1] = known.setdefault(_trimmed(edit.text), len(known))
-        return replace(
-            self, values=list(known), codes=codes, notes=(*self.notes, f"Cells edited: {len(own)}.")
-        )
+        return replace(self, values=list(known), codes=codes).noted(f"Cells edited: {len(own)}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +121,20 @@ class Block:
         return np.fromiter(map(meaning, self.values), dtype, len(self.values))[self.codes]
 
     def texts(self) -> Array:
+        self.check_results()
         return self.map(text_of)
+
+    def check_results(self) -> None:
+        """For cells that are about to be read, as opposed to looked at."""
+        if NO_RESULT in self.values:
+            cells = self.cells(self.codes == self.values.index(NO_RESULT))
+            raise UnreadableCells(
+                "is a formula that was never calculated. Type its value, or open the workbook in a "
+                "spreadsheet program and save it again",
+                [replace(cell, text="") for cell in cells],
+                "formulas",
+                {"skip": "Read such formulas as empty cells"},
+            )
 
     def cells(self, chosen: Mask, most: int = 10) -> list[Cell]:
         """The first chosen cells, to name in a message."""

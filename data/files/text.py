@@ -1,39 +1,111 @@
 """CSV, TSV and other plain text."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+import chardet
 
-from ..errors import InputError
+from ..errors import InputError, Question, quoted
 from ..limits import check_limit
+from ..options import ReadOptions
 from ..roles import role_of
 from .grid import Grid
+from .row_names import with_row_names
 
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp932": "Japanese (Shift JIS)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+    "mac-roman": "Western European (Mac)",
+}
+_CERTAIN = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# The code pages that are guessed among, and their odds. A table has too few words to tell Peña from Peńa.
+_ODDS = {"cp1252": 2.0, "cp1250": 1.0, "cp1251": 1.0, "cp932": 2.0}
 _SEPARATORS = "\t;,|"  # on a tie the first wins, since decimal commas occur among tabs and semicolons
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _BINARY = re.compile("[\x00-\x08\x0e-\x1f]")
+_FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]+\w{0,20}")
 
 
-def text_grid(name: str, content: bytes) -> Grid:
-    # Plausibility is no guide for a table of numbers: the first encoding that fits is the right one.
-    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    text = str(decoded).removeprefix("\ufeff").rstrip("\x1a")
-    if decoded is None or len(_BINARY.findall(text[:2000])) > len(text[:2000]) / 20:
-        raise InputError(
-            f"{name} is neither a workbook nor readable text. Save it as xlsx or UTF-8 CSV.", name
-        )
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    is_guess: bool
+
+    def told_in(self, grid: Grid) -> Grid:
+        label = ENCODINGS.get(self.encoding.removesuffix("-sig"), self.encoding.upper())
+        grid = grid.noted(f"Encoding: {label}.")
+        if self.is_guess and (word := _FOREIGN_WORD.search(self.text)):
+            return grid.warned(
+                f"the encoding is guessed to be {label}. If {quoted(word[0])} looks wrong, name another."
+            )
+        return grid
+
+
+def decoded(name: str, content: bytes, options: ReadOptions) -> Decoded:
+    named = options.answer("encoding", name)
+    try:
+        encoding = codecs.lookup(named or _likeliest(content)).name
+        text = content.decode(encoding).removeprefix("\ufeff").rstrip("\x1a")
+    except (LookupError, ValueError) as error:
+        raise _which_encoding(name, named, is_known=not isinstance(error, LookupError)) from None
+    if len(_BINARY.findall(text[:2000])) > len(text[:2000]) / 20:
+        raise _which_encoding(name, named, is_known=True)
+    return Decoded(text, encoding, not named and encoding in _ODDS)
+
+
+def _likeliest(content: bytes) -> str:
+    candidates = chardet.detect_all(
+        content.rstrip(b"\x1a"),
+        ignore_threshold=True,
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        include_encodings=[*_CERTAIN, *_ODDS],
+    )
+    best = max(candidates, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"] or "", 1))
+    return best["encoding"] or "utf-8"
+
+
+def _which_encoding(name: str, named: str, is_known: bool) -> Question:
+    if not named:
+        problem = f"{name} is neither a workbook nor readable text."
+    elif is_known:
+        problem = f"{name} is not text in the encoding {quoted(named)}."
+    else:
+        problem = f"{name}: there is no encoding named {quoted(named)}."
+    choices = dict(islice(((codec, label) for codec, label in ENCODINGS.items() if codec != named), 6))
+    return Question(
+        f"{problem} Name its encoding, or save it as xlsx or UTF-8 CSV.", "encoding", choices, name
+    )
+
+
+def text_grid(name: str, content: bytes, options: ReadOptions) -> Grid:
+    source = decoded(name, content, options)
+    text = source.text
     check_limit("rows", max(text.count("\n"), text.count("\r")), name)
     separator = _separator(text[:65_536])
     if separator == " ":  # aligned columns, whose headings may hold single spaces
         gap = r" {2,}" if re.search(r"\S {2,}\S", text[:65_536]) else " "
         text, separator = re.sub(gap, "\t", re.sub(r"(?m)^ +", "", text)), "\t"
     check_limit("cells", text.count(separator), name)
-    return Grid.of(name, "", _rows(name, text, separator), separator)
+    grid = Grid.of(name, "", _rows(name, text, separator), separator)
+    return source.told_in(with_row_names(grid, text))
 
 
 def _separator(start: str) -> str:

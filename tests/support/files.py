@@ -91,3 +91,14 @@ def assert_as_expected(found, folder):
         )
 
     assert plain(found) == plain(expected), folder
+
+
+def warnings_of(content, **options):
+    grids = data.grids_of(data.Source("a.csv", content), data.ReadOptions(**options))
+    return [warning for grid in grids for warning in grid.warnings]
+
+
+def cells_of(content, **options):
+    """The first sheet's rows as text."""
+    grid = data.grids_of(data.Source("a.csv", content), data.ReadOptions(**options))[0]
+    return [list(grid.row(row)) for row in range(len(grid.codes))]
