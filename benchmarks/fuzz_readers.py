@@ -50,6 +50,8 @@ SEEDS = [
         f"{_BEAD}<raw-MFI>34.5</raw-MFI></target-bead-observation></assay></sample></patient></haml>",
         _PATIENTS,
     ],
+    ['"patient"\t"day"\t"mfi"\n"1"\t7\t3\t9100\n"2"\t7\t5\t7900\n'],
+    ["<table><tr><th>day<th colspan=1>A2<tr><td>3<td>&lt;500<tr><td rowspan=2>5<td>900<tr><td>800</table>"],
 ]
 _WORDS = [
     *'"",;\t\n\r\0*<>=-²٣é',
@@ -72,6 +74,7 @@ _WORDS = [
     *("Total", "NC", "DSA", "A2", "DQA1*", "POD", "POD 7", "Donor A", "Patient: 7", "1900-01-01", "column A"),
     *sorted({word for files in SEEDS for text in files for word in re.split(r"[,;\t\n]", text)[:9]}),
 ]
+_FORMAT_PARTS = [*'0#?.,;@/"\\', "000", '"<"', '"POD "', "[<500]", "[Red]", "General", "[h]:mm"]
 _OPTIONS = [
     data.ReadOptions(),
     data.ReadOptions(
@@ -108,6 +111,8 @@ def _as_workbook(text: str, rng: random.Random) -> bytes:
         output := io.BytesIO(), {"in_memory": True, "strings_to_formulas": False}
     ) as book:
         sheet = book.add_worksheet()
+        code = "".join(rng.choices(_FORMAT_PARTS, k=rng.randint(1, 5)))
+        sheet.set_column(column := rng.randrange(5), column, None, book.add_format({"num_format": code}))
         for number, line in enumerate(text.split("\n")):
             cells = re.split("[;\t]" if re.search("[;\t]", text) else ",", line)
             sheet.write_row(

@@ -28,7 +28,7 @@ def looks_swapped(block: Block, dates: Array) -> bool:
     if turns_mended < turns or (turns_mended == turns and _travel(mended) < 0.5 * _travel(kept)):
         return True
     # Rows in no order say nothing, but five dates are all early in their months only once in a hundred.
-    return changed >= 5 and turns >= 0.3 * np.count_nonzero(np.diff(kept))
+    return changed >= 5 and turns >= 0.3 * int(np.count_nonzero(np.diff(kept)))
 
 
 def with_swapped(block: Block, dates: Array) -> Array:

@@ -153,7 +153,7 @@ class Block:
 def _trimmed(value: Value) -> Value:
     """Without padding, or the marks that keep a spreadsheet from taking text for a formula or a number."""
     if not isinstance(value, str):
-        return value
+        return value if abs(value) < 1e300 else str(value)  # as text, it is reported and cannot overflow
     if not value.isascii():
         value = unicodedata.normalize("NFC", value.translate(_UNSEEN))
     value = value.strip().strip("\0")

@@ -40,7 +40,8 @@ _CERTAIN = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _ODDS = {"cp1252": 2.0, "cp1250": 1.0, "cp1251": 1.0, "cp932": 2.0}
 _SEPARATORS = "\t;,|"  # on a tie the first wins, since decimal commas occur among tabs and semicolons
 _BINARY = re.compile("[\x00-\x08\x0e-\x1f]")
-_FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f]+\w{0,20}")
+_FOREIGN = re.compile(r"[^\x00-\x7f]")
+_FOREIGN_WORD = re.compile(r"\w*[^\x00-\x7f]+\w*")
 
 
 class Decoded(NamedTuple):
@@ -51,9 +52,10 @@ class Decoded(NamedTuple):
     def told_in(self, grid: Grid) -> Grid:
         label = ENCODINGS.get(self.encoding.removesuffix("-sig"), self.encoding.upper())
         grid = grid.noted(f"Encoding: {label}.")
-        if self.is_guess and (word := _FOREIGN_WORD.search(self.text)):
+        if self.is_guess and (letter := _FOREIGN.search(self.text)):
+            word = _FOREIGN_WORD.findall(self.text, max(letter.start() - 20, 0), letter.end() + 20)[0]
             return grid.warned(
-                f"the encoding is guessed to be {label}. If {quoted(word[0])} looks wrong, name another."
+                f"the encoding is guessed to be {label}. If {quoted(word)} looks wrong, name another."
             )
         return grid
 

@@ -56,7 +56,7 @@ def _section_for(number: float, sections: tuple[_Section, ...]) -> tuple[_Sectio
     if len(sections) > 1 and "@" in sections[-1].digits:
         sections = sections[:-1]
     usual = [(">" if len(sections) > 2 else ">=", 0.0), ("<", 0.0)]
-    if len(sections) == 2 and sections[0].condition:
+    if len(sections) == 2 and sections[0].condition not in (None, usual[0]):
         usual = usual[:1]  # the second section takes all other numbers
     for place, section in enumerate(sections):
         condition = section.condition or (usual[place] if place < len(usual) else None)

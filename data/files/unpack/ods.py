@@ -1,18 +1,22 @@
 """What calamine does not tell of an ods file."""
 
+import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import iterparse
 
 from .formats import matters
-from .sheet import Look
+from .sheet import Look, Sheet
 
 _TABLE, _STYLE, _NUMBER, _OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("table", "style", "datastyle", "office")
 )
+_DURATION = re.compile(r"PT([0-9]{1,6})H([0-9]{1,2})M([0-9]{1,2}(?:\.[0-9]+)?)S")
 _MOST_COLUMNS = 16_384
 
 
@@ -58,6 +62,17 @@ def _part(part: Element) -> str:
         digits[place - 1] += f'"{text.text}"' if place else ""
     is_amount = part.get(_NUMBER + "grouping") == "true" or part.get(_NUMBER + "decimal-places", "0") != "0"
     return "".join(digits) + (".#" if is_amount else "")
+
+
+def with_durations(sheet: Sheet) -> Sheet:
+    """Calamine leaves a time of 24 hours or more as the file spells it."""
+
+    def duration(cell: object) -> object:
+        if isinstance(cell, str) and (found := _DURATION.fullmatch(cell)):
+            return timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=float(found[3]))
+        return cell
+
+    return replace(sheet, rows=(list(map(duration, row)) if any(row) else row for row in sheet.rows))
 
 
 def ods_looks(archive: zipfile.ZipFile) -> dict[str, Look]:

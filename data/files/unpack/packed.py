@@ -2,8 +2,10 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
@@ -34,14 +36,13 @@ def _reader(content: bytes, workbook: CalamineWorkbook) -> Callable[[str, bool],
             else _sheet(workbook, xlsx.look, name, hidden)
         )
     if archive:
-        from .ods import ods_looks
+        from .ods import ods_looks, with_durations
 
-        looks = ods_looks(archive)
-    else:
-        from .xls import xls_looks
+        looks = defaultdict(Look, ods_looks(archive))
+        return lambda name, hidden: with_durations(_sheet(workbook, looks.__getitem__, name, hidden))
+    from .xls import xls_looks
 
-        looks = xls_looks(content)
-    return partial(_sheet, workbook, lambda name: looks.get(name, Look()))
+    return partial(_sheet, workbook, defaultdict(Look, xls_looks(content)).__getitem__)
 
 
 def _sheet(workbook: CalamineWorkbook, look_at: Callable[[str], Look], name: str, hidden: bool) -> Sheet:
@@ -55,5 +56,6 @@ def _sheet(workbook: CalamineWorkbook, look_at: Callable[[str], Look], name: str
         return Sheet(name, hidden, (0, 0), [], look)
     # The library keeps the empty rows above the first cell, but not the empty columns to its left.
     margin: list[object] = [""] * sheet.start[1]
-    rows = ([*margin, *row] for row in sheet.iter_rows(preserve_errors=True))
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    rows = (margin + row for row in rows) if margin else rows
     return Sheet(name, hidden, (sheet.end[0] + 1, sheet.end[1] + 1), rows, look)

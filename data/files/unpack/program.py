@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import time, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from python_calamine import CellError, PasswordError
@@ -37,17 +37,21 @@ def _clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}" + (f":{second:02}" if second else "")
 
 
-def _plain_row(row: list[Any]) -> Row:
-    """Without the blank cells at its end."""
-    if row and row[-1] == "" and row.count("") == len(row):
-        return []
-    cells = [
-        cell if (kind := type(cell)) is str or (kind is float and abs(cell) < 1e300) else _plain(cell)
-        for cell in row
-    ]
-    while cells and isinstance(cells[-1], str) and not cells[-1].strip():
-        cells.pop()
-    return cells
+def _plain_rows(rows: list[list[Any]]) -> list[Row]:
+    """Without the blank cells at their ends."""
+    for row in rows:
+        if row and type(row[-1]) is str and not row[-1].strip():
+            _trim(row)
+    if {str, float}.issuperset(map(type, chain.from_iterable(rows))):  # the usual case, and a quick one
+        return rows
+    return [[cell if type(cell) in (str, float) else _plain(cell) for cell in row] for row in rows]
+
+
+def _trim(row: list[Any]) -> None:
+    if row.count("") == len(row):
+        row.clear()
+    while row and isinstance(row[-1], str) and not row[-1].strip():
+        row.pop()
 
 
 def _show(chunk: list[Row], top: int, look: Look, numbers: dict[str, float]) -> None:
@@ -75,9 +79,9 @@ def _shown(cell: str | float, code: str, numbers: dict[str, float]) -> str | flo
 
 def _messages(sheet: Sheet) -> Iterator[tuple[Any, ...]]:
     yield "sheet", sheet.name, sheet.hidden, sheet.size
-    rows, top = map(_plain_row, sheet.rows), 0
+    rows, top = iter(sheet.rows), 0
     numbers: dict[str, float] = {}
-    while chunk := list(islice(rows, 1 + 100_000 // (sheet.size[1] + 1))):
+    while chunk := _plain_rows(list(islice(rows, 1 + 100_000 // (sheet.size[1] + 1)))):
         _show(chunk, top, sheet.look, numbers)
         top += len(chunk)
         yield "rows", chunk

@@ -7,6 +7,8 @@ import xlrd
 from .formats import matters
 from .sheet import Look
 
+_SIGNED_BY_XLWT = b"\x5c\x00\x70\x00None "  # its record of the last author, which xlrd cannot read
+
 
 def xls_looks(content: bytes) -> dict[str, Look]:
     book = xlrd.open_workbook(
@@ -14,8 +16,8 @@ def xls_looks(content: bytes) -> dict[str, Look]:
     )
     codes = [book.format_map[style.format_key].format_str or "" for style in book.xf_list]
     formats = {number: code for number, code in enumerate(codes) if matters(code)}
-    # xlwt signs as "None". It stores empty text for each formula, which from others is a true result.
-    is_calculated = book.user_name != "None"
+    # xlwt stores empty text for each formula, which from others is a true result.
+    is_calculated = _SIGNED_BY_XLWT not in content
     looks = {}
     for sheet in book.sheets():
         look = looks[sheet.name] = Look(from_1904=bool(book.datemode))

@@ -25,7 +25,7 @@ def xml_2003_sheets(content: bytes) -> Iterator[Sheet]:
     }
     for sheet in book.iterfind("{*}Worksheet"):
         look = Look(from_1904=book.find("{*}ExcelWorkbook/{*}Date1904") is not None)
-        column_styles = {}
+        column_styles: dict[int, str] = {}
         for columns, column in _placed(sheet.findall("{*}Table/{*}Column"), "Span"):
             look.hidden_columns += [columns] if _fact(column, "Hidden") == "1" else []
             column_styles |= dict.fromkeys(columns, _fact(column, "StyleID"))
