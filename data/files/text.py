@@ -74,7 +74,7 @@ def decoded(name: str, content: bytes, options: ReadOptions) -> Decoded:
 
 def _likeliest(content: bytes) -> str:
     candidates = chardet.detect_all(
-        content.rstrip(b"\x1a"),
+        content.rstrip(b"\x1a"),  # the end-of-file mark of DOS
         ignore_threshold=True,
         max_bytes=len(content) + 1,
         compat_names=False,

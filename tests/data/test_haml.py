@@ -79,3 +79,14 @@ def test_ratios_are_not_taken_for_corrected_values(corrected, taken):
     content = haml(bead("A*02:01", 8000, corrected[0]) + bead("B*07:02", 300, corrected[1]))
     assert list(read(content, PATIENTS).samples["mfi"]) == taken
     assert len(warnings_of(content)) == (taken == [8000, 300])
+
+
+def test_version_0_4_4():
+    text = """<haml version="0.4.4"><patient><patient-id>P</patient-id><sample>
+        <sample-date>2024-03-01</sample-date><assay><working-sample><solid-phase-panel>
+        <bead><bead-info><type>control</type></bead-info>
+          <raw-data><sample-raw-MFI>9</sample-raw-MFI></raw-data></bead>
+        <bead><bead-info><type>test</type><HLA-target-type>A*02:01</HLA-target-type></bead-info>
+          <raw-data><sample-raw-MFI>640</sample-raw-MFI></raw-data></bead>
+        </solid-phase-panel></working-sample></assay></sample></patient></haml>"""
+    assert rows(read(text, PATIENTS)) == [("P", "A*02:01", 3, 640)]
