@@ -10,8 +10,10 @@ from .errors import (
     NoSamples,
     Question,
     UnknownColumns,
+    UnknownPatients,
     UnreadableCells,
     column_letters,
+    listed,
 )
 from .events import EVENT_KINDS, TREATMENT_KINDS, Event
 from .files import grids_of
@@ -53,12 +55,14 @@ __all__ = [
     "Source",
     "TableReport",
     "UnknownColumns",
+    "UnknownPatients",
     "UnreadableCells",
     "column_letters",
     "demo_cohort",
     "grids_of",
     "hla_class",
     "ids_by_day",
+    "listed",
     "locus",
     "read",
 ]

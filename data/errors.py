@@ -23,7 +23,7 @@ class NoSamples(InputError):
 class Question(InputError):
     """The user can settle this. `option` is one of MATTERS, or the field of `ReadOptions` for the answer.
 
-    The answer to a matter is for `file`; with none, for all the files that are being read.
+    The answer to a matter is for `files`; with none, for all the files that are being read.
     """
 
     def __init__(
@@ -32,6 +32,25 @@ class Question(InputError):
         super().__init__(message, file)
         self.option = option
         self.choices = dict(choices or {})  # the option's value: what it would mean here
+        self.files: tuple[str, ...] = (file,) if file else ()
+
+
+class SharedQuestion(Question):
+    """One that several files raise together."""
+
+    def __init__(self, message: str, option: str, choices: Mapping[str, str], files: Sequence[str]) -> None:
+        super().__init__(message, option, choices, files[0] if len(files) == 1 else "")
+        self.files = tuple(files)
+
+
+class UnknownPatients(SharedQuestion):
+    """Files that do not say whose they are. `patients` are those that the other tables name."""
+
+    def __init__(
+        self, message: str, choices: Mapping[str, str], files: Sequence[str], patients: Sequence[str]
+    ) -> None:
+        super().__init__(message, "whose", choices, files)
+        self.patients = tuple(patients)
 
 
 @dataclass(frozen=True)

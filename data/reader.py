@@ -15,9 +15,12 @@ from .tables.finding import tables_in
 from .tables.screening import screen_file, unknown_columns
 from .tables.table import Layout, Table
 from .tidy.assembly import assemble
+from .tidy.error_names import settle_error_names
 from .tidy.fields import fields_of
+from .tidy.name_case import settle_name_case
 from .tidy.naming import default_names
 from .tidy.records import Records
+from .tidy.whose import check_whose
 
 _DEFAULTS = ReadOptions()
 _EVIDENCE = {
@@ -34,18 +37,23 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
     files = list(_tables_by_file(sources, options))
     tables = [table for file in files for table in file]
     _check_mappings(tables, options)
+    settle_error_names(tables, options)
     first_typed = len(tables)
     files += [tables_in(grid, ()) for grid in _typed_grids(options)]
     tables = [table for file in files for table in file]
 
-    names = default_names(tables, _listed_patients(tables))
+    names = default_names(tables, _listed_patients(tables), options)
     fields = []
     for file in files:
         conventions = Conventions(options, partial(_evidence, file))
         for table in file:
             is_read = table.layout is not Layout.SKIPPED and len(table.rows)
-            fields.append(fields_of(table, conventions, names.get(table, {})) if is_read else {})
-    return assemble(Records(tables, fields, first_typed), options)
+            defaults = names[table].defaults if table in names else {}
+            fields.append(fields_of(table, conventions, defaults) if is_read else {})
+    records = Records(tables, fields, first_typed)
+    check_whose(records, names, options)
+    settle_name_case(records, options)
+    return assemble(records, options)
 
 
 def _only_file(sources: Sequence[Source]) -> str:

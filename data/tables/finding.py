@@ -7,15 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..cells.numbers import is_readable, mfi_readings
+from ..dataset import PATIENT_COLUMNS
 from ..files.grid import Grid, Indices, Value
 from ..limits import check_limit
 from ..options import ColumnMap
 from ..roles import role_of
 from .headers import heads_at, is_antibody, time_role
 from .table import Heads, Layout, Table
-from .titles import is_title, title_facts
+from .titles import has_values_below, is_title, names_patient_vaguely, title_facts
 
 _SEARCHED_ROWS = 60
+_TITLE_ROWS = 12  # from a title block to its table
 _ACROSS_ROLES = {
     *("patient", "antibody", "day", "date", "transplant_date", "group", "limit"),
     *("sample", "run_date", "vendor", "lot", "dilution", "event", "comment"),
@@ -30,9 +32,8 @@ def tables_in(grid: Grid, maps: Sequence[ColumnMap]) -> list[Table]:
     pieces: list[list[Indices]] = [[]]
     start = first.row + 1
     for heads in _later_headers(grid, first, maps):
-        top = title = heads.row - heads.height + 1
-        while title > start and is_title(grid.row(title - 1)):
-            title -= 1
+        top = heads.row - heads.height + 1
+        title = _title_start(grid, start, top, maps)
         pieces[-1].append(np.arange(start, title))
         above = title + np.flatnonzero(grid.filled[title:top])
         if above.size or heads.headings != tables[-1].heads.headings:
@@ -49,7 +50,60 @@ def tables_in(grid: Grid, maps: Sequence[ColumnMap]) -> list[Table]:
         table.rows = np.concatenate(rows)
         table.leave_out(np.flatnonzero(grid.filled[table.rows] == 0), "empty")
         _find_rows_across(table)
-    return tables
+    return [each for table in tables for each in (table, *_title_tables(table, maps))]
+
+
+def has_vague_title(table: Table) -> bool:
+    return names_patient_vaguely(table.grid, title_rows(table)[-_SEARCHED_ROWS:])
+
+
+def title_rows(table: Table) -> list[int]:
+    rows: list[int] = table.not_used[0][1].tolist()
+    return rows
+
+
+def _title_start(grid: Grid, start: int, top: int, maps: Sequence[ColumnMap]) -> int:
+    """The first row of the title above the header at `top`. Rows before `start` are another table's."""
+    while top > start:
+        if top - 2 >= start and _is_title_block(grid, top - 2, maps):
+            top -= 2
+        elif is_title(grid.row(top - 1)):
+            top -= 1
+        else:
+            break
+    return top
+
+
+def _is_title_block(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> bool:
+    """Whether labels and one row of their values start here, and stand above a table of samples."""
+    if not has_values_below(grid, row) or heads_at(grid, row, maps).layout.has_samples:
+        return False
+    set_off = False  # by an empty row, so that this is not a longer list of patients
+    for below in range(row + 2, min(row + _TITLE_ROWS, len(grid.codes))):
+        set_off |= not grid.filled[below]
+        if has_values_below(grid, below - 1):
+            continue
+        heads = heads_at(grid, below, maps)
+        if grid.filled[below] > 1 and heads.layout.has_samples:
+            return "patient" not in heads.roles
+        is_more_title = set_off or is_title(grid.row(below))
+        if not has_values_below(grid, below) and (_is_header(heads) or not is_more_title):
+            return False
+    return False
+
+
+def _title_tables(table: Table, maps: Sequence[ColumnMap]) -> Iterator[Table]:
+    """A title block is a side table too, which can hold more than a title: a column for each locus, say."""
+    grid, rows = table.grid, title_rows(table)[-_TITLE_ROWS:]
+    for row in rows:
+        if "patient" in table.title and row + 1 in rows and has_values_below(grid, row):
+            heads, named = heads_at(grid, row, maps), table.title["patient"]
+            if heads.layout is Layout.PATIENTS and named.rows[0] == row + 1:
+                # The patient comes from the title, which has the whole name.
+                roles = tuple("ignore" if role == "patient" else role for role in heads.roles)
+                stated = set(heads.roles).intersection(PATIENT_COLUMNS)
+                table.title = {role: cell for role, cell in table.title.items() if role not in stated}
+                yield Table(grid, replace(heads, roles=roles), np.array([row + 1]), title={"patient": named})
 
 
 def _table(grid: Grid, heads: Heads, above: Indices) -> Table:
@@ -68,8 +122,11 @@ def _table(grid: Grid, heads: Heads, above: Indices) -> Table:
 def _first_header(grid: Grid, rows: list[int], maps: Sequence[ColumnMap]) -> Heads:
     if maps and (bare := heads_at(grid, -1, maps)).layout.has_samples and _is_data(grid, rows[0]):
         return bare
+    values_row = -1
     for row in rows:
-        if grid.filled[row] > 1 and _is_header(heads := heads_at(grid, row, maps)):
+        if _is_title_block(grid, row, maps):
+            values_row = row + 1
+        elif row != values_row and grid.filled[row] > 1 and _is_header(heads := heads_at(grid, row, maps)):
             return heads
     # Take the first row that is about as full as any. If it holds numbers, the table has no header.
     fullest = grid.filled[rows].max()
@@ -110,7 +167,7 @@ def _later_headers(grid: Grid, first: Heads, maps: Sequence[ColumnMap]) -> Itera
         if (key := grid.codes[row].tobytes()) not in seen or seen[key].height > 1:
             check_limit("tables", len(seen), grid.file, grid.sheet)
             seen[key] = heads_at(grid, row, maps)
-        if _is_header(seen[key]):
+        if _is_header(seen[key]) and (seen[key].layout.has_samples or not _is_title_block(grid, row, maps)):
             last = row + seen[key].height - 1
             yield replace(seen[key], row=last)
 

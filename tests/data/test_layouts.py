@@ -75,7 +75,7 @@ def test_sheets_without_a_table_and_hidden_ones_are_reported():
     ],
 )
 def test_patients_named_by_their_file_sheet_or_caption(files, patients):
-    assert list(read(named=files).antibodies) == patients
+    assert list(read(named=files, answers=(("", "whose", data.BY_FILE_NAME),)).antibodies) == patients
 
 
 @pytest.mark.parametrize(
