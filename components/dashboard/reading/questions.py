@@ -9,6 +9,7 @@ import streamlit as st
 from dsafit import data
 from dsafit.components.dashboard.reading.attempt import (
     Attempt,
+    answer,
     discard,
     pending,
     remove_file,
@@ -16,7 +17,9 @@ from dsafit.components.dashboard.reading.attempt import (
     with_answer,
     with_edits,
 )
+from dsafit.components.dashboard.reading.encoding import pick_encoding
 from dsafit.components.dashboard.reading.picker import pick_columns
+from dsafit.components.dashboard.reading.whose import ask_whose
 from dsafit.components.shared import escaping
 from dsafit.components.workspace import Workspace
 
@@ -39,29 +42,56 @@ def show_question(workspace: Workspace) -> None:
                 error.header, attempt.options, lambda columns: revise(workspace, attempt, columns=columns)
             )
         elif isinstance(error, data.UnreadableCells):
-            _correct_cells(workspace, attempt, error.cells)
+            _correct_cells(workspace, attempt, error)
         elif isinstance(error, data.MissingFacts):
             _type_dates(workspace, attempt, error)
-        with st.container(horizontal=True):
+        elif isinstance(error, data.UnknownPatients):
+            ask_whose(workspace, attempt, error)
+        elif _is_about_encoding(attempt):
+            pick_encoding(workspace, attempt, error.file, width=300)
+        with st.container(horizontal=True, vertical_alignment="center"):
             if isinstance(error, data.Question):
                 _offer_choices(workspace, attempt, error)
             _offer_ways_out(workspace, attempt)
-        st.caption("Until this is settled, the page below shows what was loaded before.")
+        st.caption(_meanwhile(workspace, attempt))
+
+
+def _meanwhile(workspace: Workspace, attempt: Attempt) -> str:
+    new = _new_files(workspace, attempt)
+    waiting = f" Waiting to be read: {escaping.markdown(data.listed(new, 4))}." if len(new) > 1 else ""
+    return f"Until this is settled, the page below shows what was loaded before.{waiting}"
+
+
+def _new_files(workspace: Workspace, attempt: Attempt) -> list[str]:
+    return [source.name for source in attempt.sources if source not in workspace.sources]
+
+
+def _is_about_encoding(attempt: Attempt) -> bool:
+    """A file that is refused in the encoding that was named for it can be tried in another."""
+    if isinstance(attempt.error, data.Question):
+        return attempt.error.option == "encoding"
+    return bool(attempt.error.file and attempt.options.answer("encoding", attempt.error.file))
 
 
 def _offer_choices(workspace: Workspace, attempt: Attempt, question: data.Question) -> None:
     if question.option == "all_beads":
         st.button("Read all beads", on_click=partial(revise, workspace, attempt, all_beads=True, beads=()))
-    for choice, meaning in question.choices.items():
-        matter = "undated" if isinstance(question, data.MissingFacts) else question.option
+    matter = "undated" if isinstance(question, data.MissingFacts) else question.option
+    files = list(question.files) or [source.name for source in attempt.sources]
+    others = [name for name in _new_files(workspace, attempt) if name not in files]
+    key = f"for-all-{hash(attempt):x}"
+
+    def choose(choice: str) -> None:
         if matter in data.MATTERS:
-            files = [question.file] if question.file else [source.name for source in attempt.sources]
-            change: dict[str, object] = {"answers": attempt.options.answered(matter, choice, files).answers}
+            answer(workspace, attempt, matter, files + others if st.session_state.get(key) else files, choice)
         else:
-            change = {
-                question.option: with_answer(getattr(attempt.options, question.option), question.file, choice)
-            }
-        st.button(escaping.markdown(meaning), on_click=partial(revise, workspace, attempt, **change))
+            answers = with_answer(getattr(attempt.options, matter), question.file, choice)
+            revise(workspace, attempt, **{matter: answers})
+
+    for choice, meaning in question.choices.items():
+        st.button(escaping.markdown(meaning), on_click=partial(choose, choice))
+    if matter == "undated" and question.choices and others:  # there is often an export for each run
+        st.checkbox("For all files that wait", key=key)
 
 
 def _offer_ways_out(workspace: Workspace, attempt: Attempt) -> None:
@@ -76,7 +106,8 @@ def _offer_ways_out(workspace: Workspace, attempt: Attempt) -> None:
     st.button("Cancel", on_click=discard, type="tertiary")
 
 
-def _correct_cells(workspace: Workspace, attempt: Attempt, cells: tuple[data.Cell, ...]) -> None:
+def _correct_cells(workspace: Workspace, attempt: Attempt, error: data.UnreadableCells) -> None:
+    cells, names = error.cells, error.option == "error_names"
     keys = {f"cell-{hash(cell):x}": cell for cell in cells}
 
     def submit() -> None:
@@ -88,7 +119,8 @@ def _correct_cells(workspace: Workspace, attempt: Attempt, cells: tuple[data.Cel
             for key, cell in keys.items():
                 st.text_input(escaping.markdown(cell.place), cell.text, key=key, width=300)
         st.caption(
-            "Type what the cell should hold, or NT for a value that was not taken. Your file is not changed."
+            f"Type what the cell should hold{'' if names else ', or NT for a value that was not taken'}. "
+            "Your file is not changed."
         )
         st.form_submit_button("Correct and read again", type="primary", on_click=submit)
 
@@ -105,7 +137,15 @@ def _type_dates(workspace: Workspace, attempt: Attempt, missing: data.MissingFac
     if not keys:
         return
     with st.form("type-dates", border=False):
-        st.caption("Upload or paste that table in the sidebar, or type the dates here (year/month/day).")
+        st.caption(
+            "Upload or paste that table in the sidebar, or type the dates here (year/month/day)."
+            + (
+                f" These are the first {MOST_DATES} of {len(missing.keys):,}."
+                if len(missing.keys) > MOST_DATES
+                else ""
+            )
+            + (" The Data page lists them all, under Draw dates." if missing.option == "typed_draws" else "")
+        )
         with st.container(horizontal=True):
             for key, names in keys.items():
                 label = escaping.markdown(f"{headings[len(names)]} of {names[0]}")

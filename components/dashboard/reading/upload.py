@@ -35,7 +35,8 @@ def show_upload(workspace: Workspace) -> None:
 
     st.file_uploader("Your files", accept_multiple_files=True, key=key, on_change=take_files, help=_HELP)
     with st.container(horizontal=True, gap="small", vertical_alignment="center"):
-        with st.popover("Paste", type="tertiary"), st.form("paste", border=False, clear_on_submit=True):
+        box = st.popover("Paste", type="tertiary", key="paste-box", on_change="rerun")
+        with box, st.form("paste", border=False, clear_on_submit=True):
             st.text_area("Paste or type cells, with their headings", key="pasted", height=200, width=420)
             st.form_submit_button(
                 "Read these cells", type="primary", on_click=_take_pasted, args=(workspace,)
@@ -52,6 +53,7 @@ def show_upload(workspace: Workspace) -> None:
 
 
 def _take_pasted(workspace: Workspace) -> None:
+    st.session_state["paste-box"] = False
     taken = {source.name for source in (*workspace.sources, *(pending() or workspace).sources)}
     name = next(name for number in count(1) if (name := f"Pasted {number}") not in taken)
     add_files(workspace, [data.Source(name, st.session_state["pasted"].encode(errors="replace"))])

@@ -8,7 +8,8 @@ import pytest
 
 from dsafit.components.cli.main import main
 from dsafit.components.dashboard.reading.upload import TEMPLATE
-from tests.support.files import assert_as_expected, example_files
+from tests.support.examples import assert_rows_as_expected, folders_of
+from tests.support.files import example_files
 
 
 @pytest.fixture
@@ -24,16 +25,27 @@ def table(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def test_every_example_folder(run, example_inputs):
-    folders = sorted(path for path in example_inputs.iterdir() if path.is_dir())
-    assert folders
-    for folder in folders:
-        status, output, errors = run(*example_files(folder))
-        if (pattern := folder / "expected-error.txt").exists():
-            assert status == 2 and re.search(pattern.read_text().strip(), errors, re.IGNORECASE), folder
-        else:
-            assert (status, errors) == (0, ""), folder
-            assert_as_expected(table(output), folder)
+@pytest.mark.parametrize("examples", ["example_inputs", "example_faults"])
+def test_every_example_folder(run, examples, request, subtests):
+    for folder in folders_of(request.getfixturevalue(examples)):
+        with subtests.test(folder.name):
+            status, output, errors = run(*example_files(folder))
+            if (pattern := folder / "expected-error.txt").exists():
+                assert status == 2 and re.search(pattern.read_text().strip(), errors, re.IGNORECASE), errors
+            else:
+                # A fault's folder may be read with a warning; an ordinary one may not.
+                assert status == 0 and (examples == "example_faults" or not errors), errors
+                assert_rows_as_expected(table(output), folder)
+
+
+def test_whose_the_files_are_is_asked_and_answered(run, tmp_path):
+    files = [tmp_path / f"{month}.csv" for month in ("march", "april", "may")]
+    for day, path in enumerate(files):
+        path.write_text(f"Day,A2\n{day},5\n")
+    status, _, errors = run(*files)
+    assert status == 2 and "--whose" in errors
+    output = run(*files, "--whose", "007", "--whose", f"{files[2]}=012")[1]
+    assert [row["patient"] for row in table(output)] == ["007", "007", "012"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The upload, its questions and the Data page, without a browser."""
 
+import csv
+import io
 import re
 from datetime import date
 
@@ -7,11 +9,15 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from dsafit import data
+from dsafit.components.shared.spreadsheets import tidy_csv
 from dsafit.components.workspace import View, Work
 from dsafit.components.workspace.saved_file import save
-from tests.support.files import assert_as_expected, example_files
+from tests.support.examples import assert_rows_as_expected, folders_of
+from tests.support.files import example_files
 
 GOOD = b"patient,day,mfi\nP,1,5\n"
+EXPORT = "Patient,Sample ID,Run date,Allele,Raw Value\nP,S{0},2024-03-1{0},A*02:01,{0}00\n"
+TRANSPLANT = b"Patient,Tx date\nP,2024-03-10\n"
 
 
 def script():
@@ -51,19 +57,144 @@ def samples(app):
     return app.session_state["workspace"].dataset.samples
 
 
-def test_every_example_folder(app, example_inputs):
-    for folder in sorted(path for path in example_inputs.iterdir() if path.is_dir()):
-        upload_folder(app, folder)
-        if (pattern := folder / "expected-error.txt").exists():
-            message = [*app.warning, *app.error][0].value
-            assert re.search(pattern.read_text().strip(), message, re.IGNORECASE), folder
-            press(app, "Cancel")
-            continue
-        assert_as_expected(samples(app).to_dict("records"), folder)
-        for tab in [tab.label for tab in app.tabs]:
-            app.session_state["data-tab"] = tab
-            assert not app.run().exception, (folder, tab)
-        press(app, "Clear and show the demo")
+def loaded(app):
+    return [source.name for source in app.session_state["workspace"].sources]
+
+
+def open_tab(app, tab):
+    app.session_state["data-tab"] = tab
+    assert not app.run().exception, tab
+
+
+def fill(app, label, text):
+    next(field for field in app.text_input if label in field.label.replace("\\", "")).set_value(text)
+
+
+@pytest.mark.parametrize("examples", ["example_inputs", "example_faults"])
+def test_every_example_folder(examples, request, subtests):
+    for folder in folders_of(request.getfixturevalue(examples)):
+        with subtests.test(folder.name):
+            app = AppTest.from_function(script, default_timeout=60).run()
+            upload_folder(app, folder)
+            if (pattern := folder / "expected-error.txt").exists():
+                message = app.main.children[0].get("warning") or app.error
+                assert re.search(
+                    pattern.read_text().strip(), message[0].value.replace("\\", ""), re.IGNORECASE
+                )
+                press(app, "Cancel")
+                continue
+            download = tidy_csv(app.session_state["workspace"].dataset).decode("utf-8-sig")
+            assert_rows_as_expected(list(csv.DictReader(io.StringIO(download))), folder)
+            for tab in [tab.label for tab in app.tabs]:
+                open_tab(app, tab)
+            press(app, "Clear and show the demo")
+
+
+@pytest.mark.parametrize(
+    ("content", "choice"),
+    [
+        (b"Patient;Day;MFI\nQ;1;6.120\n", "6120"),
+        (b"patient,day,mfi\n#N/A,1,5\nQ,1,5\n", "Leave these values out"),
+        (b"patient,day,mfi\np,2,5\n", "the same patient"),
+        (b"day,mfi\n1,5\n", "Call the patient"),
+    ],
+)
+def test_files_that_wait_stay_when_more_arrive(app, content, choice):
+    upload(app, {"a.csv": GOOD, "b.csv": content})
+    upload(app, {"c.csv": GOOD.replace(b"P,", b"R,")})
+    press(app, choice)
+    assert loaded(app) == ["a.csv", "b.csv", "c.csv"]
+
+
+def test_a_refused_file_goes_and_those_that_came_with_it_stay(app):
+    upload(app, {"a.csv": GOOD, "b.pdf": b"%PDF"})
+    upload(app, {"c.csv": GOOD})
+    assert loaded(app) == ["a.csv", "c.csv"]
+    upload(app, {"a.csv": b"%PDF", "d.csv": GOOD})
+    upload(app, {"e.csv": GOOD})
+    assert loaded(app) == ["a.csv", "c.csv", "d.csv", "e.csv"]
+
+
+def test_files_go_on_waiting_while_those_loaded_are_corrected(app):
+    upload(app, {"a.csv": b"day,mfi\n1,5\n"})
+    upload(app, {"b.csv": b"patient,day,mfi\nQ,1,7O0\n"})
+    fill(app, "Patient of a.csv", "P")
+    press(app, "Use this name")
+    fill(app, "row 2", "700")
+    press(app, "Correct and read again")
+    assert samples(app)["patient"].tolist() == ["P", "Q"]
+
+
+def test_files_are_given_to_patients(app):
+    upload(app, {f"{day}.csv": f"day,mfi\n{day},5\n".encode() for day in (1, 2, 3)})
+    fill(app, "all these files", "P")
+    fill(app, "3.csv", "Q")
+    press(app, "Use these names")
+    assert samples(app)["patient"].tolist() == ["P", "P", "Q"]
+
+
+def test_a_lone_file_is_named_afterwards_and_keeps_what_was_typed(app):
+    upload(app, {"a.csv": b"Date,MFI\n2024-01-19,5\n"})
+    app.date_input[0].set_value(date(2024, 1, 1))
+    press(app, "Use these dates")
+    fill(app, "Patient of a.csv", "007")
+    press(app, "Use this name")
+    assert samples(app)[["patient", "day"]].to_numpy().tolist() == [["007", 18]]
+
+
+def test_an_answer_holds_for_its_file_alone_and_can_be_withdrawn(app):
+    upload(app, {"1.csv": EXPORT.format(1).encode(), "p.csv": TRANSPLANT})
+    press(app, "Use the run dates")
+    upload(app, {"2.csv": EXPORT.format(2).encode()})
+    assert "S2" in app.warning[0].value and "S1" not in app.warning[0].value
+    press(app, "Leave these samples out")
+    assert samples(app)["day"].tolist() == [1]
+    assert "Samples without a day\\: the run dates are used" in [text.value for text in app.markdown]
+    open_tab(app, "Draw dates")
+    assert app.dataframe[0].value["Sample"].tolist() == ["S1", "S2"]
+    open_tab(app, "Files")
+    press(app, "Withdraw")
+    assert "S1" in app.warning[0].value and "S2" not in app.warning[0].value
+
+
+def test_one_answer_for_all_exports_that_wait(app):
+    upload(app, {f"{n}.csv": EXPORT.format(n).encode() for n in (1, 2, 3)} | {"p.csv": TRANSPLANT})
+    app.checkbox[0].check()
+    press(app, "Use the run dates")
+    assert samples(app)["day"].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("matter", [name for name, matter in data.MATTERS.items() if matter.choices])
+@pytest.mark.parametrize("with_cells", [False, True])
+def test_every_matter_can_be_answered(app, monkeypatch, matter, with_cells):
+    read, choices = data.read, {data.MATTERS[matter].choices[0]: "This way"}
+
+    def asking(sources, options):
+        if options.answer(matter, "b.csv"):
+            return read(sources, options)
+        if with_cells:
+            raise data.UnreadableCells("is odd", [data.Cell("b.csv", "", 2, 1, "P")], matter, choices)
+        raise data.Question("Which way?", matter, choices, "b.csv")
+
+    monkeypatch.setattr(data, "read", asking)
+    upload(app, {"a.csv": GOOD, "b.csv": GOOD})
+    press(app, "This way")
+    assert app.session_state["workspace"].options.answers == (("b.csv", matter, *choices),)
+
+
+def test_an_encoding_is_picked_when_asked_and_afterwards(app, monkeypatch):
+    read = data.read
+
+    def asking(sources, options):
+        if not options.answer("encoding", "a.csv"):
+            raise data.Question("Which encoding?", "encoding", file="a.csv")
+        return read(sources, options)
+
+    monkeypatch.setattr(data, "read", asking)
+    upload(app, {"a.csv": GOOD})
+    for name in ("cp1250", "cp1251"):
+        next(box for box in app.selectbox if box.label == "Encoding").set_value(name).run()
+        assert app.session_state["workspace"].options.answers == (("a.csv", "encoding", name),)
 
 
 def test_questions_are_answered_one_after_another(app):

@@ -1,4 +1,4 @@
-"""The account of each file, and its cells."""
+"""The account of each file, and the ways to correct it."""
 
 from functools import partial
 
@@ -7,13 +7,14 @@ import streamlit as st
 
 from dsafit import data
 from dsafit.components.dashboard.controls import bound
-from dsafit.components.dashboard.reading.attempt import remove_file, revise, with_answer, with_edits
+from dsafit.components.dashboard.reading.attempt import answer, remove_file, revise, with_answer
+from dsafit.components.dashboard.reading.encoding import pick_encoding
 from dsafit.components.dashboard.reading.picker import pick_columns
+from dsafit.components.dashboard.reading.whose import name_patient
 from dsafit.components.shared import escaping
 from dsafit.components.shared.reading import rows_not_used
 from dsafit.components.workspace import Workspace
 
-ROWS_AT_ONCE = 200
 _ANSWERS = {
     "date_order": ("Date order", {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/day"}),
     "decimal": ("Decimal mark", {"point": "point", "comma": "comma"}),
@@ -41,9 +42,11 @@ def show_files(workspace: Workspace) -> None:
     left, right = st.columns(2)
     left.markdown(_bullets("Columns", [f"{role}: {', '.join(names[:40])}" for role, names in roles.items()]))
     right.markdown(_bullets("Reading", [*report.notes, *(rows_not_used(report) or ["Every row was used."])]))
+    name_patient(workspace, report)
+    _show_answers(workspace, header.file)
     with st.expander("Correct this reading"):
         pick_columns(header, workspace.options, lambda columns: revise(workspace, workspace, columns=columns))
-        _correct_conventions(workspace, header.file)
+        _correct_conventions(workspace, header)
     with st.container(horizontal=True):
         label = escaping.markdown(f"Remove {header.file}")
         st.button(label, on_click=partial(remove_file, workspace, workspace, header.file))
@@ -57,56 +60,34 @@ def _bullets(title: str, lines: list[str]) -> str:
     return f"**{title}**\n" + "".join(f"\n- {escaping.markdown(line)}" for line in lines)
 
 
-def _correct_conventions(workspace: Workspace, file: str) -> None:
-    options = workspace.options
+def _show_answers(workspace: Workspace, file: str) -> None:
+    given = {matter: text for matter in data.MATTERS if (text := workspace.options.answer(matter, file))}
+    if not given:
+        return
+    with st.container(gap=None):
+        st.markdown(f"**Your answers for {escaping.markdown(file)}**")
+        for matter, text in given.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(escaping.markdown(data.MATTERS[matter].said(text)), width="content")
+                withdraw = partial(answer, workspace, workspace, matter, [file], "")
+                st.button(":primary[Withdraw]", key=f"withdraw-{matter}", on_click=withdraw, type="tertiary")
 
-    def answer(option: str, way: str) -> None:
+
+def _correct_conventions(workspace: Workspace, header: data.Header) -> None:
+    options, file = workspace.options, header.file
+
+    def settle(option: str, way: str) -> None:
         revise(workspace, workspace, **{option: with_answer(getattr(options, option), file, way)})
 
-    places = st.columns(len(_ANSWERS))
+    *places, last = st.columns(len(_ANSWERS) + 1)
+    if not header.sheet:  # a workbook has no encoding to choose
+        with last:
+            pick_encoding(workspace, workspace, file)
     for place, (option, (label, ways)) in zip(places, _ANSWERS.items(), strict=True):
         place.selectbox(
             label,
             ["", *ways],
             format_func=({"": "as the file shows"} | ways).__getitem__,
             help="It applies to the columns that can be read in more than one way.",
-            **bound(option, dict(getattr(options, option)).get(file, ""), partial(answer, option), file),
+            **bound(option, dict(getattr(options, option)).get(file, ""), partial(settle, option), file),
         )
-
-
-def show_cells(workspace: Workspace) -> None:
-    sources = {source.name: source for source in workspace.sources}
-    file_place, sheet_place, row_place = st.columns(3)
-    grids = workspace.derived(
-        data.grids_of, sources[file_place.selectbox("File", sources)], workspace.options
-    )
-    sheets = {grid.sheet: grid for grid in grids}
-    grid = sheets[sheet_place.selectbox("Sheet", sheets)] if len(grids) > 1 else grids[0]
-    grid = grid.edited(workspace.options.edits)
-    height, width = grid.codes.shape
-    first = row_place.number_input("From row", 1, height, step=ROWS_AT_ONCE) if height > ROWS_AT_ONCE else 1
-    numbers = range(first, min(first + ROWS_AT_ONCE, height + 1))
-    letters = [data.column_letters(column + 1) for column in range(width)]
-    key = f"cells-{hash((grid.name, first, workspace.dataset)):x}"
-
-    def submit() -> None:
-        cells = [
-            data.Cell(grid.file, grid.sheet, first + int(row), letters.index(letter) + 1, text or "")
-            for row, changes in st.session_state[key]["edited_rows"].items()
-            for letter, text in changes.items()
-        ]
-        revise(workspace, workspace, edits=with_edits(workspace.options, cells))
-
-    with st.form("edit-cells", border=False):
-        table = pd.DataFrame([grid.row(number - 1) for number in numbers], list(numbers), letters)
-        st.data_editor(
-            table.rename_axis("Row"), key=key, disabled=["_index"], height=min(330, 36 * (len(table) + 1))
-        )
-        st.form_submit_button("Apply the changes", type="primary", on_click=submit)
-    if edits := workspace.options.edits:
-        st.caption("Your files are not changed. These edits are kept with the analysis:")
-        st.dataframe(
-            pd.DataFrame([(cell.place, cell.text) for cell in edits], columns=["Cell", "Now"]),
-            hide_index=True,
-        )
-        st.button("Undo all edits", on_click=partial(revise, workspace, workspace, edits=()))

@@ -5,8 +5,10 @@ import streamlit as st
 from dsafit.components.dashboard import sidebar
 from dsafit.components.dashboard.display import offer_csv, show_open_tab
 from dsafit.components.dashboard.pages.data.beads import show_beads
-from dsafit.components.dashboard.pages.data.files import show_cells, show_files
-from dsafit.components.dashboard.pages.data.side_tables import show_draws, show_events, show_patients
+from dsafit.components.dashboard.pages.data.cells import show_cells
+from dsafit.components.dashboard.pages.data.draws import has_draws, show_draws
+from dsafit.components.dashboard.pages.data.files import show_files
+from dsafit.components.dashboard.pages.data.side_tables import show_events, show_patients
 from dsafit.components.dashboard.session import current_workspace
 from dsafit.components.shared import escaping
 from dsafit.components.shared.spreadsheets import tidy_csv
@@ -38,7 +40,7 @@ def show_data() -> None:
         "Conflicts": (_show_conflicts, len(dataset.conflicts)),
         "Beads": (show_beads, len(dataset.beads)),
         "Patients": (show_patients, True),
-        "Draw dates": (show_draws, len(dataset.beads) or workspace.options.typed_draws),
+        "Draw dates": (show_draws, has_draws(workspace)),
         "Events": (show_events, True),
         "Edit cells": (show_cells, workspace.sources),
     }
