@@ -20,6 +20,7 @@ from .tidy.fields import fields_of
 from .tidy.name_case import settle_name_case
 from .tidy.naming import default_names
 from .tidy.records import Records
+from .tidy.titled import settle_titles
 from .tidy.whose import check_whose
 
 _DEFAULTS = ReadOptions()
@@ -42,7 +43,9 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
     files += [tables_in(grid, ()) for grid in _typed_grids(options)]
     tables = [table for file in files for table in file]
 
-    names = default_names(tables, _listed_patients(tables), options)
+    known_patients = _listed_patients(tables)
+    settle_titles(tables, known_patients)
+    names = default_names(tables, known_patients, options)
     fields = []
     for file in files:
         conventions = Conventions(options, partial(_evidence, file))
@@ -51,8 +54,8 @@ def read(sources: Sequence[Source], options: ReadOptions = _DEFAULTS) -> Dataset
             defaults = names[table].defaults if table in names else {}
             fields.append(fields_of(table, conventions, defaults) if is_read else {})
     records = Records(tables, fields, first_typed)
-    check_whose(records, names, options)
     settle_name_case(records, options)
+    check_whose(records, names, options)
     return assemble(records, options)
 
 

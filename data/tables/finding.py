@@ -7,14 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..cells.numbers import is_readable, mfi_readings
-from ..dataset import PATIENT_COLUMNS
 from ..files.grid import Grid, Indices, Value
 from ..limits import check_limit
 from ..options import ColumnMap
 from ..roles import role_of
 from .headers import heads_at, is_antibody, time_role
 from .table import Heads, Layout, Table
-from .titles import has_values_below, is_title, names_patient_vaguely, title_facts
+from .titles import has_values_below, is_title, title_facts
 
 _SEARCHED_ROWS = 60
 _TITLE_ROWS = 12  # from a title block to its table
@@ -53,12 +52,8 @@ def tables_in(grid: Grid, maps: Sequence[ColumnMap]) -> list[Table]:
     return [each for table in tables for each in (table, *_title_tables(table, maps))]
 
 
-def has_vague_title(table: Table) -> bool:
-    return names_patient_vaguely(table.grid, title_rows(table)[-_SEARCHED_ROWS:])
-
-
 def title_rows(table: Table) -> list[int]:
-    rows: list[int] = table.not_used[0][1].tolist()
+    rows: list[int] = table.not_used[0][1][-_SEARCHED_ROWS:].tolist()
     return rows
 
 
@@ -101,8 +96,7 @@ def _title_tables(table: Table, maps: Sequence[ColumnMap]) -> Iterator[Table]:
             if heads.layout is Layout.PATIENTS and named.rows[0] == row + 1:
                 # The patient comes from the title, which has the whole name.
                 roles = tuple("ignore" if role == "patient" else role for role in heads.roles)
-                stated = set(heads.roles).intersection(PATIENT_COLUMNS)
-                table.title = {role: cell for role, cell in table.title.items() if role not in stated}
+                table.title.pop("donor", None)  # or its first column would be read twice
                 yield Table(grid, replace(heads, roles=roles), np.array([row + 1]), title={"patient": named})
 
 

@@ -9,6 +9,8 @@ from ..files.grid import Block, Grid
 from ..roles import letters, ranked_role, role_of
 
 _ROLES = {"patient", "transplant_date", "donor", "group", "antibody", "sample", "vendor", "lot", "dilution"}
+_BLOCK_ROLES = {"patient", "transplant_date", "donor"}
+_MOST_LABELS = 100
 _LABELLED = re.compile(r"([^:=]+?) ?[:=] *(.+)|(\D+?)[ #]+(\S*\d\S*|\d\d? \w+ \d{4})")
 _BREAK = re.compile(r"( *[;|] *|, (?!\d{4})| [-–—] |\s{2,})")
 _OTHER_LABEL = re.compile(r"sex|gender|age|born|ward|hospital|cent(re|er)|consultant|diagnosis|bloodgroup")
@@ -48,6 +50,12 @@ def names_patient_vaguely(grid: Grid, rows: Sequence[int]) -> bool:
     return patient is not None and _is_vague(patient.label)
 
 
+def other_names(grid: Grid, rows: Sequence[int]) -> set[str]:
+    """What else a side table may call the title's patient: "007" or "Roe" for "007 - Roe"."""
+    values = {fact.value for fact in _stated(grid, rows) if role_of(fact.label) == "patient"}
+    return values.union(*(_BREAK.split(value)[::2] for value in values))
+
+
 def is_title(texts: Iterable[str]) -> bool:
     """Whether a row between two tables belongs to the next one's title."""
     cells = [text for text in texts if text]
@@ -63,8 +71,10 @@ def has_values_below(grid: Grid, row: int) -> bool:
     """Whether this is a row of labels, and the next one holds their values."""
     pairs = [pair for pair in zip(grid.row(row), grid.row(row + 1), strict=True) if any(pair)]
     labels, values = [label for label, _ in pairs], [value for _, value in pairs]
+    if len(labels) > _MOST_LABELS or not all(label and not label[0].isdigit() for label in labels):
+        return False
     roles = list(map(role_of, labels))
-    if not (all(labels) and any(values) and {"patient", "transplant_date", "donor"} & set(roles)):
+    if not any(value and role in _BLOCK_ROLES for role, value in zip(roles, values, strict=True)):
         return False
     if _is_label(values[0]) or any(role_of(label) for label, _ in _labelled(values[0], colon=True)):
         return False
@@ -86,6 +96,7 @@ def _patient(stated: list[_Fact]) -> _Fact | None:
         for fact in stated
         if role_of(fact.label) == "patient"
         and letters(fact.label) not in _NOT_PATIENT
+        and _TOPIC.sub("", fact.value).strip()
         and not (_is_vague(fact.label) and _TOPIC.search(fact.value))
     ]
     best = min(named, key=lambda fact: (_is_vague(fact.label), *_rank(fact.label)), default=None)

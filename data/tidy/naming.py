@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Literal
 
-from ..errors import quoted
 from ..hla.names import is_hla
 from ..matters import BY_FILE_NAME
 from ..options import ReadOptions
 from ..roles import letters
-from ..tables.finding import has_vague_title
+from ..tables.headers import time_role
 from ..tables.table import Layout, Table
 
 UNNAMED_ANTIBODY = "DSA"
@@ -23,6 +22,8 @@ _NO_PATIENT = re.compile(
 # Names that may be a patient's, but more likely that of a part of one patient's record.
 _PART = re.compile(
     rf"({_CLASS}|dsa|mfi|hla|sab|igg|c1q|data|results?|report|export|monitoring|followup|pre|post|tx|"
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|"
+    r"(sep(tem)?|octo?|nov(em)?|dec(em)?)(ber)?|"
     r"transplant|(19|20)\d\d|(week|month|year|run|visit|page|export|results?|data)\d{1,2})*"
 )
 
@@ -49,7 +50,6 @@ def default_names(tables: list[Table], known_patients: set[str], options: ReadOp
     stems = Counter(PurePath(file).stem for file in files)
     names: dict[Table, Names] = {}
     for file, own in files.items():
-        _check_shared_titles(own, known_patients)
         stem = PurePath(file).stem if stems[PurePath(file).stem] == 1 else file
         names |= _with_known(_names_in_file(own, stem, known_patients), known_patients)
     names |= _shared_between_files(names, known_patients)
@@ -75,29 +75,11 @@ def _shared_between_files(names: dict[Table, Names], known_patients: set[str]) -
     }
 
 
-def _check_shared_titles(tables: list[Table], known_patients: set[str]) -> None:
-    """Sheets that are named like different patients, and whose titles all name the same one."""
-    titled: dict[str, list[Table]] = defaultdict(list)
-    for table in tables:
-        if "patient" in table.title and not _is_part(table.grid.sheet):
-            titled[table.title["patient"].texts()[0, 0]].append(table)
-    for patient, same in titled.items():
-        sheets = {table.grid.sheet for table in same}
-        if len(sheets) < 2 or all(patient in sheet for sheet in sheets):
-            continue
-        if any(map(has_vague_title, same)):
-            for table in same:
-                del table.title["patient"]
-                table.notes.append(f"{quoted(patient)} heads other sheets too, so it is not the patient.")
-        elif sheets & {patient, *known_patients}:  # most likely a sheet was copied, title and all
-            for table in same:
-                if patient not in table.grid.sheet:
-                    table.warnings.append(f"read as patient {quoted(patient)}, as its title says.")
-
-
-def _is_part(label: str) -> bool:
+def is_part(label: str) -> bool:
+    """Whether a name suits a part of a record better than a patient. No name at all does too."""
     key = letters(label[:80])
-    return bool(_NO_PATIENT.fullmatch(key) or _PART.fullmatch(key))
+    is_date = not label.isdigit() and time_role(label) == "date"
+    return bool(_NO_PATIENT.fullmatch(key) or _PART.fullmatch(key)) or is_date
 
 
 def _names_in_file(tables: list[Table], stem: str, known_patients: set[str]) -> dict[Table, Names]:
@@ -116,9 +98,9 @@ def _names_in_file(tables: list[Table], stem: str, known_patients: set[str]) -> 
             "" if text == antibody or _NO_PATIENT.fullmatch(letters(text)) else text.strip()
             for text in (caption, label)
         )
-        if caption and captioned[table.caption] > 1 and caption not in known_patients and not _is_part(label):
+        if caption and captioned[table.caption] > 1 and caption not in known_patients and not is_part(label):
             # Such as "Before" on every patient's sheet. Whether it is the patient or not, nothing is joined.
-            caption = "" if _is_part(caption) or ":" in caption else f"{label} {caption}"
+            caption = "" if is_part(caption) or ":" in caption else f"{label} {caption}"
         by_file = stem.removesuffix(antibody).rstrip(" _") or stem or "Patient"
         if several and sheet != antibody and not re.fullmatch(_CLASS, letters(sheet)):
             by_file = f"{stem} {sheet}"  # Sheet1 and Sheet2 may be different people
@@ -129,7 +111,7 @@ def _names_in_file(tables: list[Table], stem: str, known_patients: set[str]) -> 
             antibody or UNNAMED_ANTIBODY,
             sheet if several else PurePath(table.grid.file).stem,
             "caption" if caption else "sheet" if label else "file",
-            guessed=_is_part(caption or label),
+            guessed=is_part(caption or label) or table.is_export,
         )
     return names
 
@@ -140,7 +122,7 @@ def _with_known(names: dict[Table, Names], known_patients: set[str]) -> dict[Tab
     rivals = Counter(
         patient
         for name, patient in known.items()
-        if name == patient or not _is_part(name.replace(patient, ""))
+        if name == patient or not is_part(name.replace(patient, ""))
     )
     return {
         table: replace(name, patient=known[name.patient], guessed=False)

@@ -57,6 +57,8 @@ def question(*contents, **options):
         ([["Patient ID", "Surgeon"], ["007", "Doe"], []], "007"),
         ([["Study", "Patient", "Group"], ["Aurora", "007", "AMR"], []], "007"),
         ([["Patient"], ["Roe, Ann"]], "Roe, Ann"),
+        ([["Patient:"], ["Class I"]], "RX1"),
+        ([["Group", "AMR", "Patient", "Roe"], ["Class I"]], "Roe"),
     ],
 )
 def test_title(title, patient):
@@ -74,6 +76,17 @@ def test_stacked_title_blocks(table, gap):
     dataset = read(f"{labels}P,2024-02-27,2,7\n{gap}{table}\n{labels}Q,2024-02-20,2,8\n{gap}{table}")
     assert rows(dataset, "patient day") == [("P", 3), ("Q", 10)]
     assert dataset.patients["donor"].tolist() == ["A2 B7", "A2 B8"]
+
+
+def test_a_side_table_may_know_a_title_by_a_part_that_is_its_alone():
+    titles = ["Patient: 007 - Roe", "Name: Doe\nMRN: 12", "Patient: Poe, Ann", "Patient: Poe, Bo"]
+    listing = "Patient,Group\n007,AMR\nDoe,AMR\nPoe,AMR\n"
+    assert patients(*(f"{title}\n{WIDE}" for title in titles), listing) == [
+        "007",
+        "Doe",
+        "Poe, Ann",
+        "Poe, Bo",
+    ]
 
 
 def test_a_list_of_patients_is_no_title():
@@ -144,6 +157,8 @@ def test_no_question_where_it_is_no_guess(files, expected):
         (["Patient,Day,A2\nP,3,5\n", WIDE], "b"),
         ([EXPORTS["run1.csv"], EXPORTS["run1.csv"].replace("100", "7")], "ab"),
         ([as_xlsx({"Kidney": CELLS, "Liver": CELLS})] * 2, "ab"),
+        ([as_xlsx({name: CELLS}) for name in ("March 2024", "2024-04-01")], "ab"),
+        ([as_xlsx({f"SAB_{n}7": [["Day", "Allele", "Raw Value"], [n, "A*02:01", 5]]}) for n in (1, 2)], "ab"),
         ([as_xlsx({"Run 1": CELLS})] * 2, "ab"),
     ],
 )

@@ -52,7 +52,7 @@ def revise(workspace: Workspace, start: Attempt | Workspace, **changes: Any) -> 
     waiting, before = _waiting(workspace) if start is workspace else None, start.options
     try_reading(workspace, start.sources, replace(before, **changes))
     if waiting:
-        carried = {
+        carried: dict[str, Any] = {
             name: merged(getattr(before, name), now, getattr(waiting.options, name))
             if isinstance(now, tuple)
             else now

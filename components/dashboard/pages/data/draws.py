@@ -26,7 +26,8 @@ def show_draws(workspace: Workspace) -> None:
     undated = _undated(attempt.error) if attempt else []
     if _has_undated(start.options):
         undated = workspace.derived(_undated_without_answers, start.sources, start.options) or undated
-    lacking = f" Without a date: {numbers.counted(len(undated), 'sample')}." if undated else ""
+    where = " in the files that wait" if attempt else ""
+    lacking = f" Without a date{where}: {numbers.counted(len(undated), 'sample')}." if undated else ""
     st.caption(f"The day on which each sample's blood was drawn. What you type overrules the files.{lacking}")
     edit_rows(workspace, start, _OPTION, _draw_lacks, {}, undated)
 
