@@ -15,6 +15,7 @@ _LABELLED = re.compile(r"([^:=]+?) ?[:=] *(.+)|(\D+?)[ #]+(\S*\d\S*|\d\d? \w+ \d
 _BREAK = re.compile(r"( *[;|] *|, (?!\d{4})| [-–—] |\s{2,})")
 _OTHER_LABEL = re.compile(r"sex|gender|age|born|ward|hospital|cent(re|er)|consultant|diagnosis|bloodgroup")
 _FIRST_NAME = re.compile(r"(first|fore|given)names?|vorname|prenom")
+_ALSO_NAMES = {"Pat", "Max", "Dot"}  # though they are headings too
 # These head a column of patients, but in a title they stand for the whole work, or may do so.
 _NOT_PATIENT = {"study", "patients"}
 _VAGUE = re.compile(r"name|id|subject|case|study.+")
@@ -180,6 +181,8 @@ def _labelled(text: str, *, colon: bool = False) -> Iterator[tuple[str, str]]:
 
 def _continues(text: str) -> bool:
     """Whether this is more of a patient's name, and not another matter."""
+    if text.title() in _ALSO_NAMES:
+        return True
     found = _LABELLED.fullmatch(text)
     is_fact = found and (found[1] or _is_label(found[3]))
     return bool(text) and not (is_fact or _is_label(text) or _TOPIC.search(text) or _ASIDE.fullmatch(text))

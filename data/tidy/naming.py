@@ -48,10 +48,15 @@ def default_names(tables: list[Table], known_patients: set[str], options: ReadOp
         if table.layout.has_samples:
             files[table.grid.file].append(table)
     stems = Counter(PurePath(file).stem for file in files)
+    covers = _cover_sheets(tables)
     names: dict[Table, Names] = {}
     for file, own in files.items():
         stem = PurePath(file).stem if stems[PurePath(file).stem] == 1 else file
-        names |= _with_known(_names_in_file(own, stem, known_patients), known_patients)
+        found = _with_known(_names_in_file(own, stem, known_patients), known_patients)
+        only = "" if options.answer("whose", file) else covers.get(file)
+        if only and len({name.patient for name in found.values()}) == 1 and found[own[0]].guessed:
+            found = {table: replace(name, patient=only, guessed=False) for table, name in found.items()}
+        names |= found
     names |= _shared_between_files(names, known_patients)
     for file, own in files.items():
         if (answer := options.answer("whose", file).strip()) in ("", BY_FILE_NAME):
@@ -62,6 +67,16 @@ def default_names(tables: list[Table], known_patients: set[str], options: ReadOp
         for table in guessed or (own if is_own else []):
             names[table] = replace(names[table], patient=answer, source="answer", guessed=False)
     return names
+
+
+def _cover_sheets(tables: list[Table]) -> dict[str, str]:
+    """The patient of each file whose own side tables list just one."""
+    listed = defaultdict(set)
+    for table in tables:
+        if table.layout is Layout.PATIENTS:
+            for block in table.blocks("patient"):
+                listed[table.grid.file].update(filter(None, block.texts().ravel()))
+    return {file: patients.pop() for file, patients in listed.items() if len(patients) == 1}
 
 
 def _shared_between_files(names: dict[Table, Names], known_patients: set[str]) -> dict[Table, Names]:

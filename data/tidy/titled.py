@@ -17,6 +17,7 @@ def settle_titles(tables: list[Table], known_patients: set[str]) -> None:
             in_file[table.grid.file, _patient(table)].append(table)
     for (_, patient), same in in_file.items():
         _check_shared(patient, same, known_patients)
+    _point_out_namesakes(_titled(tables))
     if known_patients:
         _take_listed_names(_titled(tables), known_patients)
 
@@ -43,6 +44,16 @@ def _check_shared(patient: str, tables: list[Table], known_patients: set[str]) -
         for table in tables:
             if patient not in table.grid.sheet:
                 table.warnings.append(f"read as patient {quoted(patient)}, as its title says.")
+
+
+def _point_out_namesakes(tables: list[Table]) -> None:
+    """Two people can share a name, and their sheets then look alike."""
+    first: dict[tuple[object, ...], str] = {}
+    for table in tables:
+        patient, sheet = _patient(table), table.grid.sheet
+        other = first.setdefault((table.grid.file, patient, table.heads.headings), sheet)
+        if other != sheet and not any(map(str.isdigit, patient)) and not table.warnings:
+            table.warnings.append(f"joined to sheet {quoted(other)}, as both are headed {quoted(patient)}.")
 
 
 def _take_listed_names(tables: list[Table], known_patients: set[str]) -> None:

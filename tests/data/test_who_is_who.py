@@ -36,6 +36,7 @@ def question(*contents, **options):
     ("title", "patient"),
     [
         ([["Patient: Roe, Ann"]], "Roe, Ann"),
+        ([["Patient: Roe, Max"]], "Roe, Max"),
         ([["Patient: Roe - Ann; Group: AMR"]], "Roe - Ann"),
         ([["Patient: Roe, Ann, transplanted 2024-02-27"]], "Roe, Ann"),
         ([["Patient: 007 - DSA monitoring"]], "007"),
@@ -118,6 +119,19 @@ def test_a_listed_name_joins_only_the_parts_of_one_record():
 def test_a_sheet_copied_with_its_title_is_pointed_out():
     book = as_xlsx({sheet: [["Patient: RX1"], *CELLS] for sheet in ("RX1", "RX2")})
     assert read(book).warnings == ('a.csv, sheet RX2: read as patient "RX1", as its title says.',)
+
+
+def test_sheets_joined_by_a_name_alone_are_pointed_out():
+    book = as_xlsx({sheet: [["Name: Roe"], *CELLS] for sheet in ("Sheet1", "Sheet2")})
+    assert 'Sheet2: joined to sheet "Sheet1"' in read(book).warnings[0]
+
+
+def test_a_cover_sheet_names_the_patient_of_its_workbook():
+    cover = {"Info": [["Patient ID", "Group"], ["007", "AMR"]]}
+    book = as_xlsx(cover | {"DSA": CELLS})
+    assert patients(book) == ["007"]
+    assert patients(book, answers=answer("whose", data.BY_FILE_NAME)) == ["a"]
+    assert patients(as_xlsx(cover | {"Sheet1": CELLS, "Sheet2": CELLS})) == ["a Sheet1", "a Sheet2"]
 
 
 def test_exports_without_a_patient_take_any_answer():
