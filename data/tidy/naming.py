@@ -71,7 +71,7 @@ def default_names(tables: list[Table], known_patients: set[str], options: ReadOp
 
 def _cover_sheets(tables: list[Table]) -> dict[str, str]:
     """The patient of each file whose own side tables list just one."""
-    listed = defaultdict(set)
+    listed: dict[str, set[str]] = defaultdict(set)
     for table in tables:
         if table.layout is Layout.PATIENTS:
             for block in table.blocks("patient"):
