@@ -12,9 +12,12 @@ from dsafit.data import TREATMENT_KINDS, Event
 
 EVENT_LOOKS: dict[str, tuple[str, Marker]] = {
     "plasma exchange": ("Plasma exchange", "square"),
+    "immunoadsorption": ("Immunoadsorption", "square"),
     "IVIG": ("IVIG", "square"),
     "rituximab": ("Rituximab", "square"),
+    "depleting antibody": ("Depleting antibody", "square"),
     "imlifidase": ("Imlifidase", "square"),
+    "steroids": ("Steroids", "square"),
     "biopsy": ("Biopsy", "diamond"),
     "rejection": ("Rejection", "star"),
     "other": ("Other event", "cross"),

@@ -1,10 +1,12 @@
-"""The events that the tables note, each with its kind."""
+"""The events that the tables note, once for each kind that they name."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from ..errors import listed
-from ..events import event_kind
+from ..events import EVENT_KINDS, kinds_in
 from ..files.grid import Mask
 from ..options import ReadOptions
 from ..tables.table import Layout, Table
@@ -32,9 +34,20 @@ def event_records(records: Records, patients: pd.Index, options: ReadOptions) ->
         names = listed(events.loc[strangers, "patient"].unique().tolist())
         records.warnings.append(f"Events are left out for patients without samples: {names}.")
     events = records.leave_out(events, strangers, "no samples of this patient")
-    texts = [
-        ": ".join(filter(None, pair)).removeprefix("other: ")
-        for pair in zip(events["event"], events["comment"], strict=True)
-    ]
-    kinds = {text: event_kind(text) for text in events["event"].unique()}
-    return events.assign(kind=events["event"].map(kinds), text=texts)
+    pairs = list(zip(events["event"], events["comment"], strict=True))
+    corrected = dict(options.event_kinds)
+    described = {pair: _described(*pair, corrected) for pair in set(pairs)}
+    rows = [(row, kind, described[pair][0]) for row, pair in enumerate(pairs) for kind in described[pair][1]]
+    events = events.take([row for row, _, _ in rows]).reset_index(drop=True)
+    return events.assign(kind=[kind for _, kind, _ in rows], text=[text for _, _, text in rows])
+
+
+def _described(
+    event: str, comment: str, corrected: Mapping[str, tuple[str, ...]]
+) -> tuple[str, tuple[str, ...]]:
+    """The event's whole text, and its kinds."""
+    text = ": ".join(filter(None, (event, comment))).removeprefix("other: ")
+    if text in corrected:
+        kinds = tuple(kind for kind in EVENT_KINDS if kind in corrected[text] and kind != "other")
+        return text, kinds or ("other",)
+    return text, ("other",) if event == "other" else kinds_in(text)
