@@ -1,9 +1,11 @@
-"""A short list of which antigen an allele is, where its first field does not say.
+"""Which antigen an allele is, where its first field does not say, and which alleles a G or P group joins.
 
-The broad antigens and their splits are those of the WHO Nomenclature Committee for Factors of the HLA System,
-as listed by the IPD-IMGT/HLA Database. The alleles are our own choice of those common on single-antigen
-panels. An export's own antigen column, or a site's table, overrules them.
+These are facts of the WHO Nomenclature Committee for Factors of the HLA System, as the IPD-IMGT/HLA Database
+(3.58.0) lists them, for the alleles of single-antigen panels. An export's own antigen column, or a site's
+table, overrules the antigens.
 """
+
+from dataclasses import replace
 
 from .names import Name
 
@@ -24,10 +26,41 @@ _ALLELES = {
     ("B", 40): {1: 60, 2: 61, 6: 61},
     ("B", 50): {2: 45},
     ("C", 3): {2: 10, 3: 9, 4: 10},
-    ("DRB1", 3): {1: 17, 2: 18},
-    ("DQB1", 3): {1: 7, 2: 8, 3: 9, 19: 7},
+    ("DRB1", 3): {1: 17, 2: 18, 3: 18},
+    ("DQB1", 3): {1: 7, 2: 8, 3: 9, 19: 7},  # 03:19 is listed as DQ3 only, but is in the P group of 03:01
 }
 _WHOLE_GENES = {"DRB3": 52, "DRB4": 53, "DRB5": 51}
+_FIRST_FIELDS = {
+    "A": {1, 2, 3, 11, 23, 24, 25, 26, *range(29, 35), 36, 43, 66, 68, 69, 74, 80},
+    "B": {7, 8, 13, 14, 15, 18, 27, 35, *range(37, 43), *range(44, 60), 67, 73, 78, 81, 82, 83},
+    "C": {*range(1, 9), 12, *range(14, 19)},
+    "DRB1": {1, 3, 4, *range(7, 17)},
+    "DRB3": {1, 2, 3},
+    "DRB4": {1, 2, 3},
+    "DRB5": {1, 2},
+    "DQA1": {*range(1, 7)},
+    "DQB1": {*range(2, 7)},
+    "DPA1": {*range(1, 5)},
+}  # DPB1 has a new one for almost every protein
+
+# (gene, the allele that names the group): the panels' other alleles in it. Each is a G group too, as :01G.
+_P_GROUPS: dict[tuple[str, tuple[int, ...]], tuple[tuple[int, int], ...]] = {
+    ("C", (18, 1)): ((18, 2),),
+    ("DRB1", (14, 1)): ((14, 54),),
+    ("DRB4", (1, 1)): ((1, 3),),
+    ("DQA1", (1, 1)): ((1, 4),),
+    ("DQA1", (3, 1)): ((3, 2), (3, 3)),
+    ("DQA1", (5, 1)): ((5, 3), (5, 5)),
+    ("DQB1", (2, 1)): ((2, 2),),
+    ("DQB1", (3, 1)): ((3, 19),),
+    ("DPB1", (4, 2)): ((105, 1),),
+}
+_G_GROUPS = {(gene, (*fields, 1)): others for (gene, fields), others in _P_GROUPS.items()} | {
+    ("C", (2, 10, 1)): ((2, 2),),
+    ("DQA1", (5, 1, 13)): ((5, 5),),
+    ("DQB1", (2, 1, 38)): ((2, 2),),
+    ("DQB1", (2, 1, 48)): ((2, 2),),
+}
 
 
 def antigen_of(name: Name) -> int:
@@ -40,3 +73,36 @@ def antigen_of(name: Name) -> int:
 
 def splits_of(gene: str, antigen: int) -> tuple[int, ...]:
     return _SPLITS.get(gene, {}).get(antigen, ())
+
+
+def narrower_than(gene: str, number: int) -> tuple[int, ...]:
+    """The antigens that this number may stand for: its splits and, since B*15 encodes them too, B70's."""
+    return splits_of(gene, number) + ((70, 71, 72) if (gene, number) == ("B", 15) else ())
+
+
+def is_first_field(gene: str, number: int) -> bool:
+    return number in _FIRST_FIELDS[gene] if gene in _FIRST_FIELDS else number > 0
+
+
+def is_antigen(gene: str, number: int) -> bool:
+    """Laboratories also use first fields that serology never named, such as Cw16."""
+    if gene in _WHOLE_GENES:
+        return number == _WHOLE_GENES[gene]
+    families = _SPLITS.get(gene, {}).items()
+    return is_first_field(gene, number) or any(number in (broad, *splits) for broad, splits in families)
+
+
+def group_members(name: Name, letter: str) -> tuple[Name, ...]:
+    """The allele that names a "G" or "P" group, and the panels' other alleles in that group."""
+    if letter == "P":
+        others = _P_GROUPS.get((name.gene, name.fields[:2]), ())
+    else:
+        others = _G_GROUPS.get((name.gene, (*name.fields, 1)[:3]), ())
+    return name, *(replace(name, fields=fields) for fields in others)
+
+
+def share_p_group(one: Name, other: Name) -> bool:
+    return any(
+        gene == one.gene and {one.fields[:2], other.fields[:2]} <= {first, *others}
+        for (gene, first), others in _P_GROUPS.items()
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 _NAME = re.compile(
     r"""(?<![A-Z])(?:
-        (?P<gene>DRB[1345]|D[QP][AB]1?|CW|[ABC])\s?\*\s?(?P<fields>\d{2,4}(?::\d{2,4})*)(?:[NLSQGP](?![A-Z]))?
+        (?P<gene>DRB[1345]|D[QP][AB]1?|CW|[ABC])\s?\*\s?(?P<fields>\d{1,4}(?::\d{2,4})*)(?:[NLSQGP](?![A-Z]))?
       | (?P<bare_gene>DRB[1345]|D[QP][AB]1)[ _-]?(?P<bare_fields>\d{2,4}(?::\d{2,4})*)
       | (?P<whole_gene>DRB[345])
       | (?P<series>DRW?|DQA|DQB?|DPA|DP[WB]?|CW|BW|[ABC])[ -]?
@@ -16,8 +16,7 @@ _NAME = re.compile(
 _DECORATION = re.compile(r"anti|hla|dsa|mfi|[\W_]", re.IGNORECASE)
 _GENES = {"CW": "C", "DR": "DRB1", "DRW": "DRB1", "DQ": "DQB1", "DP": "DPB1", "DPW": "DPB1"}
 _GENES |= {gene: gene + "1" for gene in ("DQA", "DQB", "DPA", "DPB")}
-_ONE_ALLELE_ANTIGENS = {"103", "203", "210", "401", "402", "703"}  # DR103 is DRB1*01:03
-_DR_GENES = {51: "DRB5", 52: "DRB3", 53: "DRB4"}
+DR_GENES = {51: "DRB5", 52: "DRB3", 53: "DRB4"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Name:
 
     @property
     def locus(self) -> str:
-        if self.gene in _DR_GENES.values():
+        if self.gene in DR_GENES.values():
             return "DR51/52/53"
         return self.gene[:2] if self.gene.startswith("D") else self.gene[0]
 
@@ -57,21 +56,21 @@ def starts_with_hla(label: str) -> bool:
     return found is not None and not _DECORATION.sub("", label[: found.start()])
 
 
-def typing_in(text: str) -> tuple[tuple[Name, ...], list[str]]:
-    """A donor's HLA names, and the words that are none. A bare number continues a locus: "A2, 24"."""
-    names: list[Name] = []
-    unread = []
-    prefix = ""
-    text = re.sub(r"\(\s*\d+\s*\)", " ", text)  # the broad antigen in B60(40)
-    text = re.sub(r"(?i)\b([ABC]|CW|D[RQP](?:[AB]\d)?)\s*[:=]?\s*(\*?)\s*(?=\d)(?<=[\s:=*])", r"\1\2", text)
-    for word in re.findall(r"[^\s,;/+|^~]+", text):
-        found = names_in(prefix + word if word[0].isdigit() else word)
-        if found:
-            names += found
-            prefix = re.sub(r"[\d:]+[A-Za-z]?$", "", found[-1].text)
-        elif _DECORATION.sub("", word):
-            unread.append(word)
-    return tuple(name for name in dict.fromkeys(names) if name.gene != "BW"), unread
+def gene_named(written: str) -> str:
+    """DRB1 for "DR", C for "Cw"."""
+    return _GENES.get(written.upper(), written.upper())
+
+
+def fields_in(gene: str, digits: str) -> tuple[int, ...]:
+    """Before 2010 fields had no colons (0201), and a spreadsheet then drops the leading zero (201)."""
+    if ":" in digits or len(digits) < 3:
+        return tuple(map(int, digits.split(":")))
+    if gene == "DPB1" and len(digits) == 5 and digits.endswith("01") and digits[1:3] not in ("01", "02"):
+        return int(digits[:3]), 1
+    if gene == "DPB1" and len(digits) == 3 and not digits.endswith(("01", "202", "402")):
+        return (int(digits),)  # DPB1*105
+    digits = digits.zfill(len(digits) + len(digits) % 2)
+    return tuple(int(digits[start : start + 2]) for start in range(0, len(digits), 2))
 
 
 def locus(label: str) -> str:
@@ -89,18 +88,14 @@ def hla_class(label: str) -> str:
 def _name(found: re.Match[str]) -> Name:
     text = found[0]
     if whole := found["whole_gene"]:
-        number = next(number for number, gene in _DR_GENES.items() if gene == whole.upper())
+        number = next(number for number, gene in DR_GENES.items() if gene == whole.upper())
         return Name(whole.upper(), (number,), False, text)
     written = (found["gene"] or found["bare_gene"] or found["series"]).upper()
-    gene = _GENES.get(written, written)
+    gene = gene_named(written)
     digits = found["fields"] or found["bare_fields"] or found["number"]
-    if len(digits) == 4 and digits.isdigit():  # before 2010, fields had no colon between them
-        digits = f"{digits[:2]}:{digits[2:]}"
-    elif found["series"] and digits in _ONE_ALLELE_ANTIGENS:
-        digits = f"{digits[0]}:{digits[1:]}"
     if gene == "BW" and digits not in ("4", "6"):  # an old spelling; Bw4 and Bw6 are epitopes
         gene = "B"
-    fields = tuple(int(part) for part in digits.split(":"))
+    fields = fields_in(gene, digits)  # so DR103 is DRB1*01:03
     if not found["series"] or len(fields) > 1 or written in ("DQA", "DPA", "DPB"):
         return Name(gene, fields, True, text)
-    return Name(_DR_GENES.get(fields[0], gene) if gene == "DRB1" else gene, fields, False, text)
+    return Name(DR_GENES.get(fields[0], gene) if gene == "DRB1" else gene, fields, False, text)

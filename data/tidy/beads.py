@@ -1,18 +1,27 @@
-"""From an export's whole panel to the beads that the donor's type, or the user, points to."""
+"""From all of a patient's beads, or antibodies, to those that the donor's type, or the user, points to."""
+
+import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from ..dataset import BEAD_COLUMNS
 from ..errors import listed, quoted
+from ..hla.donor_type import DonorType, donor_type
 from ..hla.matching import DOUBTFUL, SPECIFIC, Match, Panel
-from ..hla.names import names_in, typing_in
+from ..hla.names import names_in
 from ..options import ReadOptions
 from .chains import pair_chains
+from .picks import standing_picks
 from .records import Records
 from .side_tables import antigen_table
 
 UNTYPED = "no donor type"
+_NOT_JUDGED = Match("not judged", "", "the donor type does not cover it")
+_NOT_THE_DONORS = Match("", "")
+_NO_TYPE = re.compile(r"\D*|\d(/\d+)?|[012](\W?[012]){2}")  # "unknown", or a count of mismatches: 3/6, 1-2-1
+_MOST_PATIENTS = 20  # named in one warning
 
 
 def whole_beads(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
@@ -33,35 +42,29 @@ def whole_beads(samples: pd.DataFrame, records: Records) -> pd.DataFrame:
 def chosen_beads(
     samples: pd.DataFrame, donors: "pd.Series[str]", records: Records, options: ReadOptions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The samples that are read, and a table of every patient's beads."""
-    exported = samples.loc[samples["exported"], ["patient", "antibody", "antigen", "mfi"]]
-    if exported.empty:
+    """The samples that are read, and a table of every patient's beads, with the `donor` type of each."""
+    judged = samples.loc[
+        _to_judge(samples, donors, records, options), ["patient", "antibody", "antigen", "mfi", "exported"]
+    ]
+    if judged.empty:
         return samples, pd.DataFrame(columns=BEAD_COLUMNS)
-    stated = exported[exported["antigen"] != ""].drop_duplicates("antibody")
+    stated = judged[judged["antigen"] != ""].drop_duplicates("antibody")
     antigens = antigen_table(records) | dict(zip(stated["antibody"], stated["antigen"], strict=True))
-    panel = Panel(exported["antibody"].unique().tolist(), antigens)
-    groups = exported.groupby(["patient", "antibody"], sort=False)
-    beads = groups["mfi"].max().rename("highest").rename_axis(["patient", "bead"]).reset_index()
-    labels = beads["bead"].to_numpy(object)
-    matches = np.empty(len(beads), dtype=object)
-    for patient, positions in beads.groupby("patient", sort=False).indices.items():
-        matches[positions] = _matches(
-            str(patient), donors[str(patient)], labels[positions].tolist(), panel, records
-        )
+    groups = judged.groupby(["patient", "antibody"], sort=False)
+    beads = groups.agg(highest=("mfi", "max"), exported=("exported", "all"))
+    beads = beads.rename_axis(["patient", "bead"]).reset_index()
+    beads["donor"] = beads["patient"].map(donors)
     beads["match"], beads["antigen"], beads["reason"] = zip(
-        *((m.kind, m.antigen, m.reason) for m in matches), strict=True
+        *((m.kind, m.antigen, m.reason) for m in _all_matches(beads, antigens, records)), strict=True
     )
-    choices = {(patient, bead): wanted for patient, bead, wanted in options.beads}
-    asked = [
-        choices.get(key, choices.get(("", key[1]))) for key in zip(beads["patient"], labels, strict=True)
-    ]
+    asked = _asked(beads, donors, records, options)
     beads["read"] = [
-        options.all_beads or bool(match.kind) if wanted is None else wanted
-        for wanted, match in zip(asked, matches, strict=True)
+        options.all_beads or bool(kind) if wanted is None else wanted
+        for wanted, kind in zip(asked, beads["match"].tolist(), strict=True)
     ]
-    _warn(beads[[wanted is None and not options.all_beads for wanted in asked]], records)
-    if absent := sorted({bead for _, bead in choices} - set(labels)):
-        records.warnings.append(f"The exports have no bead named {listed(absent)}.")
+    undecided = beads[[wanted is None and not options.all_beads for wanted in asked]]
+    _warn_of_set_aside(undecided[~undecided["exported"] & ~undecided["read"]], records)
+    _warn(undecided, records)
 
     position = groups.ngroup().reindex(samples.index, fill_value=-1).to_numpy()
     combined = beads["antigen"].where((beads["match"] == SPECIFIC) | pd.Series(asked).astype(bool), "")
@@ -69,26 +72,88 @@ def chosen_beads(
         antigen=pd.Series(np.append(combined.to_numpy(object), "")[position], samples.index, object)
     )
     unread = ~np.append(beads["read"], True)[position]
-    return records.leave_out(samples, unread, "bead is not donor-specific, or not chosen"), beads[
-        BEAD_COLUMNS
-    ]
+    samples = records.leave_out(samples, unread, "bead is not donor-specific, or not chosen")
+    return samples, beads[[*BEAD_COLUMNS, "donor"]]
 
 
-def _matches(patient: str, donor: str, labels: list[str], panel: Panel, records: Records) -> list[Match]:
-    names, unread = typing_in(donor)
-    if unread:
+def _to_judge(
+    samples: pd.DataFrame, donors: "pd.Series[str]", records: Records, options: ReadOptions
+) -> "pd.Series[bool]":
+    """All of an export. Of any other table, the patients who have a donor type, unless it is read whole."""
+    typed = [patient for patient, donor in donors.items() if not _NO_TYPE.fullmatch(donor)]
+    if not typed:
+        return samples["exported"]
+    whole = np.array([options.answer("plain_tables", table.grid.file) == "all" for table in records.tables])
+    return samples["exported"] | (samples["patient"].isin(typed) & ~whole[samples["table"]])
+
+
+def _all_matches(beads: pd.DataFrame, antigens: dict[str, str], records: Records) -> list[Match]:
+    panel, parsed = Panel(beads["bead"].unique().tolist(), antigens), cache(donor_type)
+    labels, exported, donors = (beads[name].to_numpy(object) for name in ("bead", "exported", "donor"))
+    matches = np.empty(len(beads), dtype=object)
+    for patient, positions in beads.groupby("patient", sort=False).indices.items():
+        own = dict(zip(labels[positions], exported[positions], strict=True))
+        matches[positions] = _matches(str(patient), parsed(donors[positions[0]]), own, panel, records)
+    return list(matches)
+
+
+def _matches(
+    patient: str, donor: DonorType, exported: dict[str, bool], panel: Panel, records: Records
+) -> list[Match]:
+    """`exported` says of each of the patient's labels whether only exports have it."""
+    if donor.unread:
         records.warnings.append(
-            f"Patient {quoted(patient)}: not understood in the donor type: {listed(unread)}."
+            f"Patient {quoted(patient)}: not understood in the donor type: {listed(donor.unread)}."
         )
-    if not names:
-        return [Match(UNTYPED, "")] * len(labels)
-    found, unmatched = panel.match(names, set(labels))
-    if unmatched:
+    found, unmatched = panel.match(donor, set(exported))
+    if unmatched and any(exported.values()):  # a table kept by hand is not expected to have every antigen
         records.warnings.append(
             f"Patient {quoted(patient)}: no bead matches the donor's {listed(unmatched, 20)}."
         )
-    other = Match("", "")
-    return [found.get(label, other) for label in labels]
+    # Someone chose the antibodies of such a table, and a word that was not understood may be the reason.
+    understood = not any(re.search(r"\d", word) for word in donor.unread)
+
+    def match(label: str) -> Match:
+        if exported[label] and not donor.antigens:
+            return Match(UNTYPED, "")
+        own = found.get(label, _NOT_THE_DONORS)
+        if own.kind or exported[label] or (understood and panel.can_rule_out(donor, label)):
+            return own
+        return _NOT_JUDGED
+
+    return list(map(match, exported))
+
+
+def _asked(
+    beads: pd.DataFrame, donors: "pd.Series[str]", records: Records, options: ReadOptions
+) -> list[bool | None]:
+    """Whether the user wants each bead read; None where they have not said."""
+    picks, ended = standing_picks(options.beads, dict(zip(donors.index, donors, strict=True)))
+    if ended:
+        records.warnings.append(
+            f"The donor type of {listed(ended)} is new, so the beads that were picked before no longer count."
+        )
+    labels = beads["bead"].tolist()
+    if absent := sorted({bead for _, bead in picks} - set(labels)):
+        records.warnings.append(f"The exports have no bead named {listed(absent)}.")
+    keys = zip(beads["patient"].tolist(), labels, strict=True)
+    return [picks.get(key, picks.get(("", key[1]))) for key in keys]
+
+
+def _warn_of_set_aside(aside: pd.DataFrame, records: Records) -> None:
+    if aside.empty:
+        return
+    patients = aside["patient"].unique()
+    named = [
+        f"{listed(aside.loc[aside['patient'] == patient, 'bead'].tolist(), 20)} of patient {quoted(patient)}"
+        for patient in patients[:_MOST_PATIENTS]
+    ]
+    if more := len(patients) - len(named):
+        named.append(f"some of {more:,} more patients")
+    records.warnings.append(
+        f"Not read, as they are not against the donor's type: {'; '.join(named)}. "
+        "To get them back, choose them under Beads on the Data page, or give --plain-tables all."
+    )
 
 
 def _warn(undecided: pd.DataFrame, records: Records) -> None:
@@ -117,7 +182,7 @@ def combine_beads(samples: pd.DataFrame, how: str) -> pd.DataFrame:
     several = covered[counts > 1].sort_values("mfi", ascending=False, kind="stable")
     if several.empty:
         return samples
-    keys = ["patient", "antigen", "day", "sample", "basis"]
+    keys = ["patient", "antigen", "day", "sample", "basis", "dilution"]
     combined = several.drop_duplicates(keys)
     combined["antibody"] = (
         combined["antigen"] + f" ({how} of " + counts[combined.index].astype(str) + " beads)"

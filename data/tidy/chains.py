@@ -9,7 +9,7 @@ from ..files.grid import Mask
 from ..hla.names import names_in
 
 _HETERODIMERS = (("DQA1", "DQB1"), ("DPA1", "DPB1"))  # the genes of the alpha and of the beta chain
-_SHARED_BY_CHAINS = ("table", "patient", "sample", "bead", "mfi")
+_SHARED_BY_CHAINS = ("table", "patient", "sample", "bead", "dilution", "mfi")
 
 
 def bead_label(specificity: str) -> str:

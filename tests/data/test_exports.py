@@ -162,10 +162,6 @@ def test_a_sample_of_two_patients_or_two_days_is_refused():
         read(fusion(), DRAWS + "S1,P,4\n")
 
 
-def test_a_donor_type_does_not_filter_a_table_kept_by_hand():
-    assert read("Patient,Day,A2,B7,Donor type\nP,1,5,6,A2\n").antibodies["P"] == ["A2", "B7"]
-
-
 def test_haml():
     def bead(kind, name, more=""):
         return (

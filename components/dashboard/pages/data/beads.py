@@ -1,10 +1,11 @@
-"""Which beads of an export are read."""
+"""Which beads of an export, or antibodies of another table, are read."""
 
 import streamlit as st
 
 from dsafit.components.dashboard.controls import bound
 from dsafit.components.dashboard.reading.attempt import revise
 from dsafit.components.workspace import Workspace
+from dsafit.data.tidy.picks import standing_picks, with_picks
 
 _COMBINATIONS = {"separate": "Each is its own series", "highest": "Take the highest", "mean": "Take the mean"}
 _VALUES = {"corrected": "Background-corrected", "raw": "Raw"}
@@ -38,19 +39,18 @@ def show_beads(workspace: Workspace) -> None:
     key = f"beads-{hash((patient, workspace.dataset)):x}"
 
     def submit() -> None:
-        others = [choice for choice in options.beads if choice[0] != patient]
-        wanted = set(st.session_state[key])
-        # Only real decisions are kept, so that a donor type given later still selects beads.
-        open_ones = own["match"].isin(["doubtful"]) | (own["read"] != own["bead"].isin(wanted))
-        decided = set(own.loc[open_ones, "bead"]) | {
-            bead for name, bead, _ in options.beads if name == patient
-        }
-        revise(
-            workspace,
-            workspace,
-            beads=(*others, *((patient, bead, bead in wanted) for bead in sorted(decided))),
-        )
+        wanted, donor = set(st.session_state[key]), own["donor"].iloc[0]
+        earlier, _ = standing_picks(options.beads, {patient: donor})
+        # Only real decisions are kept, so that the donor type still selects among beads that come later.
+        open_ones = (own["match"] == "doubtful") | (own["read"] != own["bead"].isin(wanted))
+        decided = {*own.loc[open_ones, "bead"], *(bead for name, bead in earlier if name == patient)}
+        picks = with_picks(options.beads, patient, donor, {bead: bead in wanted for bead in decided})
+        revise(workspace, workspace, beads=picks)
 
+    st.toggle(
+        "Read every patient's other beads too, whatever the donor type",
+        **bound("all-beads", options.all_beads, lambda every: revise(workspace, workspace, all_beads=every)),
+    )
     with st.form("beads", border=False):
         st.multiselect("Beads to read", own["bead"], own.loc[own["read"], "bead"].tolist(), key=key)
         st.form_submit_button("Use these beads", type="primary", on_click=submit)
