@@ -34,13 +34,17 @@ TREATMENT_KINDS = tuple(_TREATMENTS)
 
 _MENTION = re.compile("|".join(f"({words})" for words in (*_WORDS.values(), _LOOKALIKES)))
 _CLAUSE_END = re.compile(r"[;,:()\n]|\.(?!\d)|\s[-\u2013\u2014]+\s|\b(?:but|then|because|due to|so)\b")
+# Its commas end no clause: "no PLEX, IVIG or rituximab".
+_DENIED_LIST = re.compile(r"\b(?:no|without|negative for)(?: [\w-]+){1,5}(?:,(?: [\w-]+){1,2})+,?(?= n?or )")
 _AND = r"\s*(?:[+&/]|\band\b|\bwith\b|\bplus\b)\s*"
 _CALLED_OFF = (
     r"cancell?ed|(?:with)?held|declined|refused|deferred|postponed|omitted|missed|contraindicated|"
     r"(?:stopped|discontinued)(?! early| after)"
 )
-_PLANNED = (
-    r"(?<!as )(?:planned|scheduled)(?!.*\b(?:given|done|performed))|considered|booked|requested|recommended"
+_PLANNED = r"(?<!as )(?:planned|scheduled)|considered|booked|requested|recommended"
+_FULFILLED_PLAN = re.compile(
+    r"\b(?:planned|scheduled)(?=[\w ]*[,;:]? (?<!not )(?<!be )(?:given|done|performed)\b(?! instead)|"
+    r" biopsy: .*(?:rejection|amr|tcmr|normal))"
 )
 _UNPROVEN = (
     r"ruled? out|exclude[ds]?|suspect(?:ed)?|suspicio(?:n|us)|possible|unlikely|borderline|resolved|query"
@@ -49,12 +53,12 @@ _DENIAL_BEFORE = re.compile(
     rf"\b(?:no(?! change| improvement|\.? ?\d)|not|never|neither|without|w/o|r/o|neg(?:ative)? for|"
     rf"free of|absence of|instead of|{_CALLED_OFF}|{_PLANNED}|{_UNPROVEN}|plan|consider(?:ing)?|awaiting|"
     r"risk of|history of|previous|prevent|concern for|stop)\b|\?\s*(?:\w+ )?$|"
-    r"\b(?:pre|post|before|after|prior to)[ -]?$"  # the event is another day's, or has its own row
+    r"\b(?:non|pre|post|before|after|prior to)[ -]?$"  # the event is another day's, or has its own row
 )
 _NOT_DONE = (
     rf"(?:not|never) (?:yet |be |been )?(?:given|done|performed|administered|started|received|needed|"
     rf"required|indicated|possible|available)|{_CALLED_OFF}|{_PLANNED}|withdraw(?:n|al)|on hold|"
-    r"to be (?:given|done|started)"
+    r"to be (?:given|done|started)|due(?! to)|tomorrow"
 )
 _NOT_FOUND = (
     rf"not (?:seen|found|present|shown|confirmed|proven|identified|evident|detected)|no evidence|{_UNPROVEN}|"
@@ -78,7 +82,9 @@ class _Phrase(NamedTuple):
 
 def kinds_in(text: str) -> tuple[str, ...]:
     """What the text says took place, in the order of EVENT_KINDS; "other" if that is none of them."""
-    text = text[:2000].lower()
+    text = re.sub("n['\u2019]t\\b", " not", text[:2000].lower())
+    text = _DENIED_LIST.sub(lambda found: found[0].rstrip(",").replace(",", " or"), text)
+    text = _FULFILLED_PLAN.sub("", text)
     phrases = _phrases(text)
     named, position = set(), 0
     for number, phrase in enumerate(phrases, 1):
@@ -98,17 +104,15 @@ def _phrases(text: str) -> list[_Phrase]:
         kind = EVENT_KINDS[(found.lastindex or 0) - 1]
         if kind == "other":  # a lookalike
             continue
-        if phrases and _continues(
-            phrases[-1], kind, text[phrases[-1].end : found.start()], text[found.end() :]
-        ):
+        if phrases and _continues(phrases[-1], kind, text[phrases[-1].end : found.start()]):
             phrases[-1] = _Phrase([*phrases[-1].kinds, kind], phrases[-1].start, found.end())
         else:
             phrases.append(_Phrase([kind], *found.span()))
     return phrases
 
 
-def _continues(phrase: _Phrase, kind: str, gap: str, rest: str) -> bool:
-    if re.fullmatch(r",? n?or (?:[\w-]+ ){0,3}", gap) or (gap == ", " and re.match(r",? n?or ", rest)):
+def _continues(phrase: _Phrase, kind: str, gap: str) -> bool:
+    if re.fullmatch(r",? n?or (?:[\w-]+ ){0,3}", gap):
         return True
     if kind == phrase.kinds[-1] and re.fullmatch(r"\s*\(?", gap):  # "plasma exchange (PLEX)"
         return True
@@ -123,7 +127,7 @@ def _denial_after(after: str, kind: str, is_last: bool) -> int:
     if found := re.search(rf"\b(?:{words})\b", re.split(r"\b(?:with|and|for)\b", own)[0]):
         return found.end()
     if kind == "rejection" and (
-        found := re.match(r"\s*\?|\W*(?:neg(?:ative)?|absent|free)\b(?! for)", after)
+        found := re.match(r"\s*\?|\W*(?:neg(?:ative)?|ve|absent|free)\b(?! for)", after)
     ):
         return found.end()
     # The last clause before another phrase is that one's: "PLEX, cancelled rituximab".

@@ -21,8 +21,8 @@ _TOKEN = re.compile(
       | (?P<dr_heading>DRB?\ ?(?:3/?4/?5|51/52/53(?=\s*[:=]))(?!\d))
       # One of them, and whether the donor has it. A dash may also part names: DR4-DR53-DQ8.
       | (?P<denial>no\ )?(?P<dr_gene>{_DR_GENE})(?!(?<=B\d)[\s:=*_-]*\d|\d)(?:[\s:=*(]*(?:
-            (?P<absent>(?!no\ DR)(?:{ABSENT}|n(?!/[adt]))\b | 0\b | (?<=[:=*(])\s*- | (?<=\d)-(?=\s)
-                | -(?=\)|\s*(?:$|[,;/]|{_DR_GENE}\s*[-+])))
+            (?P<absent>(?!no\ DR)(?:{ABSENT}|n(?!/[adt]))\b | 0\b | (?<=[:=*(])- | (?<=[:=]\ )-
+                | (?<=\d)-(?=\s) | -(?=\)|\s*(?:$|[,;/]|{_DR_GENE}\s*[-+])))
           | (?P<untyped>(?:{NOT_TYPED})\b) | (?:{PRESENT}|y)\b | (?P<unsure>\?|(?<=\s)-)
         )\)?)?
       # Words that add nothing.
@@ -39,7 +39,7 @@ _TOKEN = re.compile(
       | (?P<unread>[^\s,;/+|^~&()\[\]:=*._-][^\s,;/+|^~&()]*)""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
-_DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2013\u2014\u2212"), "-") | {0xA0: " "}
+_DASHES = dict.fromkeys(map(ord, "\u2010\u2011\u2013\u2014\u2212"), "-")
 _OPEN = "the donor type leaves the allele open"
 _UNSURE = "the donor type is not sure of this antigen"
 
@@ -74,10 +74,10 @@ class DonorType:
 
 
 def donor_type(text: str) -> DonorType:
-    text = re.sub(r"(?i)\bHLA-", "", text.translate(_DASHES))
+    text = re.sub(r"(?i)\bHLA-", "", " ".join(text.translate(_DASHES).split()))
     parser = _Parser(is_gl_string=bool(re.search(r":\d+[A-Z]?[+^]\S", text)))
     # In a GL string, "|" parts whole genotypes, of which the donor has one.
-    for number, part in enumerate(re.split(r"(?<![^\s^])([^\s^|]+\+[^\s^|]+(?:\|[^\s^|]+)+)", text)):
+    for number, part in enumerate(re.split(r"(?<![^\s^])([^\s^|+]+\+[^\s^|]+(?:\|[^\s^|]+)+)", text)):
         if number % 2:
             parser.read_genotypes(part.split("|"))
         else:

@@ -76,6 +76,7 @@ def test_the_folders_of_faults(example_faults, name):
         ("DR51\u2212 DR52+ DR53: negative", DR52),
         ("DRB3 present DRB4 not tested DRB5*00:00", DR52),
         ("DR52 no DR53", DR52),
+        ("DRB3: - DRB4: 01:03", "DRB4*01:03"),
         ("DR51- 52+ 53-", DR52),
         ("DR52 DR53 n/a Bw4 neg Bw6 pos", DR52),
         ("DRB4*01:03 (null)", "DRB4*01:03?"),
