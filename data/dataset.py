@@ -19,7 +19,7 @@ ASSAY_COLUMNS = ["vendor", "lot", "dilution", "basis"]
 PATIENT_COLUMNS = ["transplant_date", "donor", "group"]
 EVENT_COLUMNS = ["patient", "day", "kind", "text", "later"]
 MEASURE_COLUMNS = ["patient", "day", "kind", "measure", "value", "limit"]
-BEAD_COLUMNS = ["patient", "bead", "match", "antigen", "reason", "highest", "read"]
+BEAD_COLUMNS = ["patient", "bead", "match", "antigen", "reason", "highest", "read", "donor"]
 CONFLICT_COLUMNS = ["patient", "antibody", "day", "mfi", "limit", "table", "row"]
 
 
@@ -46,7 +46,8 @@ class Dataset:
     patients: indexed by patient; PATIENT_COLUMNS and, as text, whatever else is known of each.
     events: EVENT_COLUMNS; `kind` is one of EVENT_KINDS.
     measures: MEASURE_COLUMNS: graft function, and any titres beside MFI. `measure` is as the file has it.
-    beads: BEAD_COLUMNS, for each patient's beads in vendors' exports, whether read or not.
+    beads: BEAD_COLUMNS, for each patient's beads in vendors' exports, and antibodies that a donor type
+        judges, whether read or not.
     conflicts: CONFLICT_COLUMNS, where overlapping tables disagree.
     warnings: what the user should know before trusting the result.
     """

@@ -92,7 +92,7 @@ def _check_mappings(tables: list[Table], options: ReadOptions) -> None:
         )
     if not any(table.layout.has_samples for table in tables):
         for table in tables:
-            if table.columns("") and len(table.rows):
+            if table.columns("", "function") and len(table.rows):
                 raise unknown_columns(table)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ MOST_WARNINGS = 50
 _HINTS = {
     "columns": "Name the columns with --column ROLE=HEADING (such as --column day=dos --column mfi=titre), "
     "or pass over a file or sheet with --skip.",
+    "whose": "Give --whose NAME for all of them, or --whose FILE=NAME for each.",
     "all_beads": "Give --all-beads, or choose some with --bead.",
     "typed_patients": "Or give --transplant-date [PATIENT=]DATE.",
 }
@@ -205,5 +207,5 @@ def _hints(error: data.InputError) -> list[str]:
     if not isinstance(error, data.Question):
         return []
     option = "undated" if isinstance(error, data.MissingFacts) else error.option.replace("_", "-")
-    choices = [f"  --{option} {choice}: {meaning}" for choice, meaning in error.choices.items()]
+    choices = [f"  --{option} {shlex.quote(choice)}: {meaning}" for choice, meaning in error.choices.items()]
     return [*filter(None, [_HINTS.get(error.option)]), *choices]

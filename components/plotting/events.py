@@ -71,7 +71,7 @@ def _marks(events: list[Event], height: float) -> Points:
     name, marker = EVENT_LOOKS[kind]
     if any(each.kind != kind for each in events):
         name = "Treatment"
-    days = np.array([each.day for each in events])
+    days = np.array([each.moment for each in events])
     notes = tuple(f"{(each.text or each.kind)[:80]} (day {numbers.day(each.day)})" for each in events)
     colour = PURPLE if kind in TREATMENT_KINDS else INK
     size = 10.5 if marker == "star" else 8.5  # a star is mostly gaps

@@ -37,7 +37,7 @@ def too_short_for(analysis: Analysis, model: Model) -> str:
 def treatments_in_words(analysis: Analysis, events: Iterable[Event]) -> str:
     """Of those inside the window, of which there must be one."""
     days = analysis.chosen.treatments
-    kinds = Counter(each.kind for each in events if each.kind in TREATMENT_KINDS and each.day in days)
+    kinds = Counter(each.kind for each in events if each.kind in TREATMENT_KINDS and each.moment in days)
     named = [kind if count == 1 else f"{kind} ×{count:,}" for kind, count in kinds.items()]
     first, last = numbers.day(days[0]), numbers.day(days[-1])
     when = f"day {first}" if first == last else f"days {first} to {last}"

@@ -13,6 +13,7 @@ import msgspec
 
 from dsafit import data, models
 from dsafit.components.shared.version import version
+from dsafit.components.workspace import format_1
 from dsafit.components.workspace.choices import View, Work, customised
 from dsafit.components.workspace.saved_formats import FORMAT, KIND, Saved, Saved1, SavedFile, SavedSeries
 from dsafit.components.workspace.state import Workspace
@@ -46,22 +47,24 @@ def reopen_in(workspace: Workspace, content: bytes) -> None:
     with _refusing_damage():
         saved = _parsed(content)
         sources = _sources(saved.files)
-    work = Work(
-        sources, saved.reading, saturation=saved.saturation, synthetic=saved.synthetic and bool(sources)
-    )
-    dataset = workspace.read(work)
+    files = Work(sources, synthetic=saved.synthetic and bool(sources))
+
+    def read(options: data.ReadOptions) -> data.Dataset:
+        return workspace.read(replace(files, options=options))
+
     if isinstance(saved, Saved1):
         with _refusing_damage():
-            saved = saved.upgraded(dataset)
+            saved, dataset = format_1.upgraded(saved, read)
+    else:
+        dataset = read(saved.reading)
     settings, boxes = {}, {}
     for each in saved.series:
         key, left_out = (each.patient, each.antibody), frozenset(each.left_out)
         settings[key] = models.Settings(each.start, each.noise, each.first_day, each.last_day, left_out)
         if each.zoom_boxes is not None:
             boxes[key] = each.zoom_boxes
-    workspace.open(replace(work, settings=customised(settings), boxes=boxes), saved.view, dataset)
-    if saved.reading != work.options:
-        workspace.set_cutoff(saved.reading.cutoff)
+    work = Work(sources, saved.reading, customised(settings), boxes, saved.saturation, files.synthetic)
+    workspace.open(work, saved.view, dataset)
     workspace.mark_saved()
 
 

@@ -109,6 +109,7 @@ def _table(grid: Grid, heads: Heads, above: Indices) -> Table:
         title=title_facts(grid, above[-_SEARCHED_ROWS:].tolist()),
         caption=" ".join(captions),
         notes=list(grid.notes),
+        warnings=list(grid.warnings),
         not_used=[("title", above)],
     )
 

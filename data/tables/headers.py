@@ -113,7 +113,12 @@ def _claim(heading: str, cells: list[str]) -> tuple[str, int]:
             return (role, rank) if role in kinds else (kinds.pop(), 1000)
     if not heading and cells and all(map(is_hla, cells)):
         return "antibody", 1000
-    if role == "donor" and cells and not re.search(r"\d", "".join(cells)):
+    if (
+        role == "donor"
+        and letters(heading) in ("donor", "donortype")
+        and cells
+        and not re.search(r"\d", "".join(cells))
+    ):
         return "", 0  # living or deceased
     return role, rank
 

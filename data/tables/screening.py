@@ -13,7 +13,7 @@ from ..cells.dilutions import split_dilution
 from ..cells.numbers import day_readings, is_readable, mfi_readings
 from ..cells.times import split_mark
 from ..errors import UnknownColumns, UnreadableCells, listed
-from ..files.grid import Mask, Value, text_of
+from ..files.grid import NO_RESULT, Mask, Value, text_of
 from ..roles import ROLES, VALUE_ROLES, letters, role_of
 from .headers import is_antibody
 from .table import Layout, Table
@@ -50,6 +50,8 @@ def screen_file(tables: list[Table], skipped: set[str]) -> None:
             _skip(table, "hidden sheet")
             table.warnings.append("a hidden sheet, which is not read. Unhide it to have it read.")
         elif table.layout is not Layout.UNKNOWN:
+            if table.heads.row >= 0:
+                table.grid.block([table.heads.row], range(len(table.heads.roles))).check_results()
             _check_roles(table)
             _leave_out_notes(table)
         elif not roles & {"day", "date", *VALUE_ROLES} and _lists_patients(table):
@@ -144,7 +146,7 @@ def _is_total(value: Value) -> bool:
 
 def _is_time(value: Value) -> bool:
     when = split_mark(value)[0]
-    return is_readable(day_readings(when)) or is_readable(date_readings(when))
+    return when == NO_RESULT or is_readable(day_readings(when)) or is_readable(date_readings(when))
 
 
 def _why_no_antibody(label: str) -> str:

@@ -73,7 +73,7 @@ def chosen_beads(
     )
     unread = ~np.append(beads["read"], True)[position]
     samples = records.leave_out(samples, unread, "bead is not donor-specific, or not chosen")
-    return samples, beads[[*BEAD_COLUMNS, "donor"]]
+    return samples, beads[BEAD_COLUMNS]
 
 
 def _to_judge(
@@ -182,7 +182,7 @@ def combine_beads(samples: pd.DataFrame, how: str) -> pd.DataFrame:
     several = covered[counts > 1].sort_values("mfi", ascending=False, kind="stable")
     if several.empty:
         return samples
-    keys = ["patient", "antigen", "day", "sample", "basis", "dilution"]
+    keys = ["patient", "antigen", "day", "later", "sample", "basis", "dilution"]
     combined = several.drop_duplicates(keys)
     combined["antibody"] = (
         combined["antigen"] + f" ({how} of " + counts[combined.index].astype(str) + " beads)"

@@ -10,8 +10,8 @@ from ..events import EVENT_KINDS, kinds_in
 from ..files.grid import Mask
 from ..options import ReadOptions
 from ..tables.table import Layout, Table
-from .fields import Fields
 from .records import Records
+from .texts import Fields
 
 _BLANKS: dict[str, str | float] = {"patient": "", "event": "", "comment": "", "mark": ""}
 _BLANKS |= dict.fromkeys(["day", "date", "clock"], np.nan)

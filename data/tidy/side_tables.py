@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, MissingFacts, listed, quoted
-from ..files.grid import Mask
+from ..files.grid import NO_RESULT, Mask
 from ..tables.table import Layout, Table
-from .fields import Fields
 from .records import Records
+from .texts import Fields
 
 EVERY_PATIENT = "*"
 
@@ -77,12 +77,15 @@ def _other_columns(records: Records) -> dict[str, "pd.Series[str]"]:
     for table, fields in zip(records.tables, records.fields, strict=True):
         per_row = "patient" in fields and fields["patient"].shape == (len(table.rows), 1)
         if per_row and not table.is_export and (table.layout.has_samples or table.layout is Layout.PATIENTS):
-            for column in table.columns("", "event"):
+            for column in table.columns("", "event", "function"):
                 if table.grid.row(table.heads.row)[column] and table.heads.height:
                     codes = table.grid.codes[table.rows, column]
                     pairs = pd.DataFrame({"patient": pd.factorize(fields["patient"][:, 0])[0], "code": codes})
                     first = pairs[codes != 0].drop_duplicates().groupby("patient").head(2).index.to_numpy()
-                    texts = table.grid.block(table.rows[first], [column]).texts()[:, 0]
+                    block = table.grid.block(table.rows[first], [column])
+                    if NO_RESULT in block.values:  # nothing needs this column, so the reading goes on
+                        continue
+                    texts = block.texts()[:, 0]
                     part = pd.DataFrame({"patient": fields["patient"][first, 0], "text": texts}, dtype=object)
                     found.setdefault(table.heads.headings[column], []).append(part)
     joined = {name: pd.concat(parts).drop_duplicates() for name, parts in found.items()}

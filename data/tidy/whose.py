@@ -10,9 +10,9 @@ from ..errors import UnknownPatients, listed
 from ..matters import BY_FILE_NAME
 from ..options import ReadOptions
 from ..tables.table import Layout, Table
-from .fields import Fields
 from .naming import Names
 from .records import Records
+from .texts import Fields
 
 _COMPARED_VALUES = 2000  # of each table
 _Values = dict[tuple[str, ...], float]

@@ -127,7 +127,7 @@ def test_treatments_are_marked_and_the_window_can_start_after_them():
 def test_a_negative_cut_off_is_refused():
     page, workspace = open_page(FALL)
     checked(labelled(page.number_input, "Cut-off (MFI)").set_value(-5.0))
-    assert workspace.work.cutoff == 1000 and "cannot be negative" in page.warning[0].value
+    assert workspace.levels.cutoff == 1000 and "cannot be negative" in page.warning[0].value
 
 
 def test_the_next_steps_join_the_samples_table():

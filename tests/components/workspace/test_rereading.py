@@ -90,4 +90,4 @@ def test_neg_is_below_the_one_cut_off():
     assert workspace.series(KEY).values.tolist() == [3000, 1500, 500]
     with pytest.raises(InputError, match="not negative"):
         workspace.set_cutoff(-1.0)
-    assert workspace.work.cutoff == 1500
+    assert workspace.levels.cutoff == 1500

@@ -32,7 +32,7 @@ def test_format_1_opens_whole():
     assert series.limits.tolist() == [0] * 7 + [-1]
     assert work.settings == {KEY: Settings("peak", "proportional", 10, 69, frozenset({"2024-04-09"}))}
     assert work.boxes == {KEY: (ZoomBox(25, 40, 1000, 2500),)}
-    assert (work.cutoff, work.saturation) == (1500, 8000)
+    assert (work.options.cutoff, work.saturation) == (1500, 8000)
     assert (view.series, view.model, view.log_axis, view.by_date) == (KEY, "M1", True, True)
     assert workspace.record(KEY[0]).events == ((9, "biopsy", "Biopsy"),)
     assert workspace.dataset.patients.loc[KEY[0], "group"] == "AMR"
@@ -123,7 +123,7 @@ def test_format_1s_two_cut_offs_become_one_and_a_neg_stays_left_out(sidebar, neg
     series = [SERIES | {"left_out": [[9, neg]]}]
     rows = "SYNTHETIC-1,A2,1,4000\nSYNTHETIC-1,A2,9,neg"
     workspace = opened(format_1_of(rows, cutoff=sidebar, reading={"cutoff": neg}, series=series))
-    assert workspace.work.cutoff == cutoff and workspace.series(KEY).values.tolist() == [4000, cutoff]
+    assert workspace.levels.cutoff == cutoff and workspace.series(KEY).values.tolist() == [4000, cutoff]
     assert workspace.settings(KEY).left_out == {"day 9"} and not workspace.unsaved
 
 
