@@ -26,7 +26,7 @@ from .tidy.whose import check_whose
 _DEFAULTS = ReadOptions()
 _EVIDENCE = {
     "date_order": ("date", "transplant_date", "run_date", ""),
-    "decimal": ("day", "values", *VALUE_ROLES, ""),
+    "decimal": ("day", "values", *VALUE_ROLES, "function", ""),
 }
 
 

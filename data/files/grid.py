@@ -43,6 +43,7 @@ class Grid:
     notes: tuple[str, ...] = ()
     hidden: bool = False
     warnings: tuple[str, ...] = ()  # each continues "<the grid's name>: "
+    guessed_encoding: str = ""  # its name for people, if nothing made it certain
     numbers: Mapping[str, float] = field(default_factory=dict)  # behind the texts that number formats show
     from_1904: bool = False  # whether a date without its format counts days from 1904
 

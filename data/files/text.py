@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -40,8 +41,6 @@ _CERTAIN = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _ODDS = {"cp1252": 2.0, "cp1250": 1.0, "cp1251": 1.0, "cp932": 2.0}
 _SEPARATORS = "\t;,|"  # on a tie the first wins, since decimal commas occur among tabs and semicolons
 _BINARY = re.compile("[\x00-\x08\x0e-\x1f]")
-_FOREIGN = re.compile(r"[^\x00-\x7f]")
-_FOREIGN_WORD = re.compile(r"\w*[^\x00-\x7f]+\w*")
 
 
 class Decoded(NamedTuple):
@@ -51,13 +50,8 @@ class Decoded(NamedTuple):
 
     def told_in(self, grid: Grid) -> Grid:
         label = ENCODINGS.get(self.encoding.removesuffix("-sig"), self.encoding.upper())
-        grid = grid.noted(f"Encoding: {label}.")
-        if self.is_guess and (letter := _FOREIGN.search(self.text)):
-            word = _FOREIGN_WORD.findall(self.text, max(letter.start() - 20, 0), letter.end() + 20)[0]
-            return grid.warned(
-                f"the encoding is guessed to be {label}. If {quoted(word)} looks wrong, name another."
-            )
-        return grid
+        grid = grid.noted(f"Encoding: {label}{', which is a guess' if self.is_guess else ''}.")
+        return replace(grid, guessed_encoding=label if self.is_guess else "")
 
 
 def decoded(name: str, content: bytes, options: ReadOptions) -> Decoded:

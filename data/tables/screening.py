@@ -54,6 +54,7 @@ def screen_file(tables: list[Table], skipped: set[str]) -> None:
                 table.grid.block([table.heads.row], range(len(table.heads.roles))).check_results()
             _check_roles(table)
             _leave_out_notes(table)
+            _point_out_guessed_letters(table)
         elif not roles & {"day", "date", *VALUE_ROLES} and _lists_patients(table):
             table.heads = replace(table.heads, layout=Layout.PATIENTS)
         elif any_known and not looks_like_samples:
@@ -138,6 +139,19 @@ def _leave_out_notes(table: Table) -> None:
 
 def _any(table: Table, columns: list[int], test: Callable[[Value], bool]) -> Mask:
     return np.asarray(table.grid.block(table.rows, columns).map(test, bool).any(axis=1))
+
+
+def _point_out_guessed_letters(table: Table) -> None:
+    """Only in text that is shown later on: a wrong letter in a comment harms nobody."""
+    if not table.grid.guessed_encoding:
+        return
+    columns = table.columns("patient", "antibody", "group", "event")
+    texts = [table.caption, *table.title.values(), *table.grid.block(table.rows, columns).values]
+    if foreign := [text for text in map(str, texts) if not text.isascii()]:
+        table.warnings.append(
+            f"the encoding is guessed to be {table.grid.guessed_encoding}. "
+            f"If {listed(foreign[:1])} looks wrong, name another."
+        )
 
 
 def _is_total(value: Value) -> bool:

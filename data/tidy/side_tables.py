@@ -13,6 +13,8 @@ from .texts import Fields
 
 EVERY_PATIENT = "*"
 
+_MOST_FACTS = 200
+
 
 def patient_facts(records: Records, patients: pd.Index) -> pd.DataFrame:
     """Transplant date (days since 1970), donor type, group and other columns, for each of the patients."""
@@ -77,17 +79,23 @@ def _other_columns(records: Records) -> dict[str, "pd.Series[str]"]:
     for table, fields in zip(records.tables, records.fields, strict=True):
         per_row = "patient" in fields and fields["patient"].shape == (len(table.rows), 1)
         if per_row and not table.is_export and (table.layout.has_samples or table.layout is Layout.PATIENTS):
-            for column in table.columns("", "event", "function"):
-                if table.grid.row(table.heads.row)[column] and table.heads.height:
-                    codes = table.grid.codes[table.rows, column]
-                    pairs = pd.DataFrame({"patient": pd.factorize(fields["patient"][:, 0])[0], "code": codes})
-                    first = pairs[codes != 0].drop_duplicates().groupby("patient").head(2).index.to_numpy()
-                    block = table.grid.block(table.rows[first], [column])
-                    if NO_RESULT in block.values:  # nothing needs this column, so the reading goes on
-                        continue
-                    texts = block.texts()[:, 0]
-                    part = pd.DataFrame({"patient": fields["patient"][first, 0], "text": texts}, dtype=object)
-                    found.setdefault(table.heads.headings[column], []).append(part)
+            headed = table.grid.row(table.heads.row) if table.heads.height else None
+            columns = [each for each in table.columns("", "event", "function") if headed and headed[each]]
+            if len(columns) > _MOST_FACTS:
+                table.notes.append(
+                    f"Of the other columns, only the first {_MOST_FACTS} are kept for grouping."
+                )
+            patients = pd.factorize(fields["patient"][:, 0])[0] if columns else None
+            for column in columns[:_MOST_FACTS]:
+                codes = table.grid.codes[table.rows, column]
+                pairs = pd.DataFrame({"patient": patients, "code": codes})
+                first = pairs[codes != 0].drop_duplicates().groupby("patient").head(2).index.to_numpy()
+                block = table.grid.block(table.rows[first], [column])
+                if NO_RESULT in block.values:  # nothing needs this column, so the reading goes on
+                    continue
+                texts = block.texts()[:, 0]
+                part = pd.DataFrame({"patient": fields["patient"][first, 0], "text": texts}, dtype=object)
+                found.setdefault(table.heads.headings[column], []).append(part)
     joined = {name: pd.concat(parts).drop_duplicates() for name, parts in found.items()}
     return {
         name: frame.set_index("patient")["text"]

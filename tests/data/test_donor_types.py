@@ -7,7 +7,8 @@ import pytest
 
 from dsafit import data
 from dsafit.data.tidy.picks import with_picks
-from tests.support.files import as_xlsx, assert_as_expected, example_files, read, rows
+from tests.support.examples import assert_rows_as_expected
+from tests.support.files import as_xlsx, example_files, read, rows
 
 BEADS = (
     "A*02:01 A*02:03 A*24:02 B*15:01 B*15:03 B*44:02 DRB1*04:01 DRB1*11:01 DRB1*11:04 DRB3*01:01 DRB3*02:02 "
@@ -44,7 +45,7 @@ def test_the_table_of_faults(example_faults):
 @pytest.mark.parametrize("name", ["donor-with-plain-table", "donor-column-lost-zero"])
 def test_the_folders_of_faults(example_faults, name):
     dataset = read(named={path.name: path.read_bytes() for path in example_files(example_faults / name)})
-    assert_as_expected(dataset.samples.to_dict("records"), example_faults / name)
+    assert_rows_as_expected(dataset.samples.to_dict("records"), example_faults / name)
 
 
 @pytest.mark.parametrize(

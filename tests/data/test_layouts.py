@@ -112,13 +112,13 @@ def test_a_table_without_a_header_can_be_mapped():
 
 
 def test_a_mapping_holds_only_for_its_own_header():
-    mapped = data.ColumnMap((("Sample ID", "patient"), ("titre", "mfi")), ("Sample ID", "day", "titre"))
-    dataset = read("Sample ID,day,titre\nX,1,5\n", "Patient,Sample ID,day,mfi\nY,S1,1,5\n", columns=(mapped,))
+    mapped = data.ColumnMap((("Sample ID", "patient"), ("fluo", "mfi")), ("Sample ID", "day", "fluo"))
+    dataset = read("Sample ID,day,fluo\nX,1,5\n", "Patient,Sample ID,day,mfi\nY,S1,1,5\n", columns=(mapped,))
     assert list(dataset.antibodies) == ["X", "Y"]
 
 
 def test_numbers_under_other_headings_are_reported():
-    assert '"Creatinine", "C4d"' in read("Day,A2,Creatinine,C4d\n3,900,140,2\n").warnings[0]
+    assert '"Tacrolimus", "C4d"' in read("Day,A2,Tacrolimus,C4d\n3,900,140,2\n").warnings[0]
 
 
 def test_every_row_is_accounted_for():

@@ -57,7 +57,7 @@ def test_events():
         "P,2024-01-05,No rejection,\nQ,2024-01-05,Biopsy,\n",
         typed_events=(("P", "9", "", "rejection", ""),),
     )
-    assert dataset.events.to_numpy().tolist() == [
+    assert dataset.events.drop(columns="later").to_numpy().tolist() == [
         ["P", 2, "plasma exchange", "PLEX"],
         ["P", 3, "IVIG", "IVIg: 2 g/kg"],
         ["P", 4, "other", "No rejection"],

@@ -27,7 +27,7 @@ def table_of(names, encoding):
 def test_a_code_page_is_guessed_and_said(encoding, names):
     content = table_of(names, encoding)
     assert set(read(content).samples["patient"]) == set(names)
-    assert [ENCODINGS[encoding] in warning for warning in warnings_of(content)] == [True]
+    assert [ENCODINGS[encoding] in warning for warning in read(content).warnings] == [True]
 
 
 def test_a_certain_or_named_encoding_is_only_noted():
@@ -35,7 +35,7 @@ def test_a_certain_or_named_encoding_is_only_noted():
         dataset = read(content := table_of(["Νίκος"], encoding), answers=answers)
         assert set(dataset.samples["patient"]) == {"Νίκος"}
         assert f"Encoding: {ENCODINGS[encoding]}." in dataset.reports[0].notes
-        assert not warnings_of(content, answers=answers)
+        assert not read(content, answers=answers).warnings
 
 
 def test_a_letter_at_the_end_of_a_long_file_counts():

@@ -79,20 +79,6 @@ def example_files(folder):
     return sorted(path for path in folder.iterdir() if not path.name.startswith("expected"))
 
 
-def assert_as_expected(found, folder):
-    """`found` holds tidy rows. An empty patient or antibody in expected.csv may be anything."""
-    expected = list(csv.DictReader((folder / "expected.csv").read_text().splitlines()))
-    names = [name for name in ("patient", "antibody") if expected[0][name]]
-
-    def plain(table):
-        return sorted(
-            (*(row[name] for name in names), float(row["day"]), float(row["mfi"]), row["limit"])
-            for row in table
-        )
-
-    assert plain(found) == plain(expected), folder
-
-
 def warnings_of(content, **options):
     grids = data.grids_of(data.Source("a.csv", content), data.ReadOptions(**options))
     return [warning for grid in grids for warning in grid.warnings]

@@ -34,7 +34,7 @@ def test_format_1_opens_whole():
     assert work.boxes == {KEY: (ZoomBox(25, 40, 1000, 2500),)}
     assert (work.options.cutoff, work.saturation) == (1500, 8000)
     assert (view.series, view.model, view.log_axis, view.by_date) == (KEY, "M1", True, True)
-    assert workspace.record(KEY[0]).events == ((9, "biopsy", "Biopsy"),)
+    assert workspace.record(KEY[0]).events == (data.Event(9, "biopsy", "Biopsy"),)
     assert workspace.dataset.patients.loc[KEY[0], "group"] == "AMR"
 
 
