@@ -36,6 +36,7 @@ ANTIBODY_PENS = (
     Pen(ORANGE, (16, 4)),
     Pen(INK, (8, 3, 2, 3, 2, 3), 1.6),
 )
+_DILUTION_DASHES = ((), (6, 3), (2, 2), (9, 3, 2, 3))
 OTHERS_PEN = Pen(GREY, (), 1.0)
 TOTAL_PENS = {
     "I": (Pen(BLUE, (), 3.0), Pen(BLUE, (3, 3), 1.8)),
@@ -125,10 +126,9 @@ def _antibodies(record: Record) -> Iterator[Layer]:
 
 
 def _dilutions(record: Record) -> Iterator[Layer]:
-    """The more dilute, the fainter."""
     for antibody, pen in zip(record.antibodies, ANTIBODY_PENS, strict=False):
-        for count, (name, series) in enumerate(antibody.dilutions.items()):
-            thin = pen._replace(width=1.0, opacity=0.75**count)
+        for count, (name, series) in reversed(list(enumerate(antibody.dilutions.items()))):
+            thin = Pen(pen.colour, _DILUTION_DASHES[count % len(_DILUTION_DASHES)], 1.0)
             yield Curve(_shortened(name, 36), series.days, series.values, thin)
             none = np.zeros(len(series), dtype=bool)
             for points in _samples(record, name, series, none, "", thin):

@@ -81,7 +81,8 @@ def _add_course(sheets: Sheets, record: Record, outlooks: wording.Outlooks) -> N
     transplant = f"Transplant on {wording.date(record.transplant)}. " if record.transplant else ""
     sheets.paragraph(f"{transplant}Latest sample on {wording.when(record, last)}.", after=9)
     sheets.paragraph(" ".join(summary(record, outlooks)), LEAD, after=9)
-    add_key_figures(sheets, wording.class_figures(record))
+    if record.totals:
+        add_key_figures(sheets, wording.class_figures(record))
 
     sheets.heading("Timeline", 240)
     sheets.plot(timeline_plot(record), 280)

@@ -36,8 +36,9 @@ def too_short_for(analysis: Analysis, model: Model) -> str:
 
 def treatments_in_words(analysis: Analysis, events: Iterable[Event]) -> str:
     """Of those inside the window, of which there must be one."""
-    days = analysis.chosen.treatments
-    kinds = Counter(each.kind for each in events if each.kind in TREATMENT_KINDS and each.moment in days)
+    moments = analysis.chosen.treatments
+    inside = [each for each in events if each.kind in TREATMENT_KINDS and each.moment in moments]
+    kinds, days = Counter(each.kind for each in inside), sorted(each.day for each in inside) or moments
     named = [kind if count == 1 else f"{kind} ×{count:,}" for kind, count in kinds.items()]
     first, last = numbers.day(days[0]), numbers.day(days[-1])
     when = f"day {first}" if first == last else f"days {first} to {last}"

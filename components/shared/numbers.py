@@ -26,8 +26,8 @@ def _trimmed(text: str) -> str:
 
 
 def day(value: float) -> str:
-    """To a quarter of an hour, which tells one day's draws apart."""
-    return number(round(value, 2), 5)
+    """With enough decimals to tell one day's draws apart."""
+    return number(round(value, 2 if abs(value) < 10 else 1), 5)
 
 
 def nrmse(value: float) -> str:

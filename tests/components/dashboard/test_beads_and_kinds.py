@@ -14,10 +14,10 @@ def script():
     import streamlit as st
 
     from dsafit.components.dashboard.pages.data.beads import show_beads
-    from dsafit.components.dashboard.pages.data.event_kinds import show_event_kinds
+    from dsafit.components.dashboard.pages.data.side_tables import show_events
 
     workspace = st.session_state["workspace"]
-    (show_beads if len(workspace.dataset.beads) else show_event_kinds)(workspace)
+    (show_beads if len(workspace.dataset.beads) else show_events)(workspace)
 
 
 def page(*contents):

@@ -10,8 +10,6 @@ from dsafit.components.workspace import Workspace
 
 def show_event_kinds(workspace: Workspace) -> None:
     events = workspace.dataset.events
-    if events.empty:
-        return
     named = events.groupby("text", sort=False)["kind"].agg(set)
     counts = events.drop_duplicates(["patient", "day", "text"])["text"].value_counts()
     table = pd.DataFrame(
@@ -22,9 +20,6 @@ def show_event_kinds(workspace: Workspace) -> None:
         }
     )
     columns = {"Kinds": st.column_config.MultiselectColumn(options=data.EVENT_KINDS, width="large")}
-    if not workspace.sources:
-        st.dataframe(table, hide_index=True, column_config=columns)
-        return
     key = f"event-kinds-{hash(workspace.dataset):x}"
 
     def submit() -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from dsafit import data
 from dsafit.components.dashboard.pages.data.editors import edit_cells, edit_rows, offer_apply, typed_cells
+from dsafit.components.dashboard.pages.data.event_kinds import show_event_kinds
 from dsafit.components.dashboard.reading.attempt import revise
 from dsafit.components.workspace import Workspace
 
@@ -45,7 +46,10 @@ def show_patients(workspace: Workspace) -> None:
 def show_events(workspace: Workspace) -> None:
     events = workspace.dataset.events
     if len(events):
-        st.dataframe(events, hide_index=True, height=min(300, 36 * (len(events) + 1)))
+        st.dataframe(events.drop(columns="later"), hide_index=True, height=min(300, 36 * (len(events) + 1)))
+    if len(events) and workspace.sources:
+        with st.expander("Correct an event's kind"):
+            show_event_kinds(workspace)
     if not workspace.sources:
         return
     st.caption(
