@@ -104,6 +104,7 @@ _HEADINGS = [
     ("lot", f"(kit|bead)?lot{_ID}?"),
     ("lot", f"catalog(ue)?{_ID}?"),
     ("dilution", "(serum|sample|assay)?(dil(ution|uted|n)?|verdunnung|dilucion)(factor|ratio|used)?|df"),
+    ("dilution", "dilution(du|of)?serum"),
     ("event", "events?(type|kind|name)?"),
     ("event", "treatments?|therapy|intervention|procedure|kind"),
     ("comment", "comments?|notes?|remarks?|details?|description|text|commentaires?|kommentar|bemerkung(en)?"),

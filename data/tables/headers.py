@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import pandas as pd
+
 from ..cells.dates import date_readings, is_clock
-from ..cells.dilutions import split_dilution
+from ..cells.dilutions import heads_dilutions, split_dilution
 from ..cells.numbers import day_readings, is_not_taken, is_readable, mfi_readings, number_readings
 from ..cells.times import clock_of, mark_of, split_mark
 from ..dataset import PATIENT_COLUMNS
@@ -22,7 +24,8 @@ _YES_OR_NO = re.compile(r"\d|y(es)?|no?|true|false", re.IGNORECASE)
 
 
 def is_antibody(text: str) -> bool:
-    return starts_with_hla(text) or bool(_OTHER_ANTIBODY.fullmatch(letters(split_dilution(text[:80])[0])))
+    name = split_dilution(text)[0]
+    return starts_with_hla(name) or bool(_OTHER_ANTIBODY.fullmatch(letters(name[:80])))
 
 
 def time_role(text: str) -> str:
@@ -37,6 +40,11 @@ def heads_at(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> Heads:
     """The row read as a header, together with the next row if that divides a merged heading."""
     upper, lower = grid.row(row), grid.row(row + 1)
     single = _heads(grid, row, upper, maps)
+    if "antibody" in single.roles and not single.layout.has_samples and any(bare := heads_dilutions(upper)):
+        named = tuple(f"MFI {text}" if is_one else text for text, is_one in zip(upper, bare, strict=True))
+        return _heads(grid, row, named, maps)
+    if single.layout is Layout.WIDE and (joined := _over_dilutions(upper, lower)):
+        return _heads(grid, row + 1, joined, maps, height=2)
     keys = [column for column, role in enumerate(single.roles) if role not in ("", "ignore", *VALUE_ROLES)]
     if keys and "values" not in single.roles and all(lower[column] in ("", upper[column]) for column in keys):
         joined = tuple(below or above for above, below in zip(upper, lower, strict=True))
@@ -44,6 +52,20 @@ def heads_at(grid: Grid, row: int, maps: Sequence[ColumnMap]) -> Heads:
         if double.layout in (Layout.WIDE, Layout.TRANSPOSED):
             return double
     return single
+
+
+def _over_dilutions(upper: tuple[str, ...], lower: tuple[str, ...]) -> tuple[str, ...]:
+    """Both rows as one, if the lower holds a "neat" and only dilutions or the upper's own headings."""
+    diluted = heads_dilutions(lower)
+    cells = list(zip(upper, lower, diluted, strict=True))
+    if "neat" not in map(str.lower, lower) or not all(
+        one or below in ("", above) for above, below, one in cells
+    ):
+        return ()
+    merged = pd.Series(upper).replace("", None).ffill().fillna("")
+    return tuple(
+        f"{name} {below}" if one else above for name, (above, below, one) in zip(merged, cells, strict=True)
+    )
 
 
 def _heads(grid: Grid, row: int, texts: tuple[str, ...], maps: Sequence[ColumnMap], height: int = 1) -> Heads:

@@ -32,6 +32,7 @@ _SHARED_ROLES = {
     "function",
 }
 _TOTAL = re.compile(r"(.*\W)?(sub)?totals?(\W.*)?|(sum|summe|mean|average|median)\W*", re.IGNORECASE)
+_MOST_UNUSED = 30  # columns that are searched for what tells rows apart
 _STATISTIC = {"min", "max", "n", "sd", "count"}  # these could also name a patient
 _CONTROL = re.compile(r"[np]c\d?|con\d|(neg(ative)?|pos(itive)?)?(control|ctrl|con)(bead)?\d?|blank")
 
@@ -213,14 +214,20 @@ def check_series_apart(table: Table, keys: list[np.ndarray], dated: Mask) -> Non
     frame = pd.DataFrame({number: pd.factorize(key[dated])[0] for number, key in enumerate(keys)})
     repeats = int(frame.duplicated().sum())
     named = table.has("patient") and (table.has("antibody") or table.layout is Layout.WIDE)
-    if not repeats or (named and repeats < len(frame) / 3):
-        return
-    for column in unused:
+    telling = []
+    for column in unused[:_MOST_UNUSED] if repeats else ():
         codes = table.grid.codes[table.rows[dated], column]
+        left = frame.assign(other=codes).duplicated().sum()
+        telling += [table.heads.headings[column]] if left < repeats else []
         labels = codes.all() and len(np.unique(codes)) <= len(codes) * 0.6
-        if labels and frame.assign(other=codes).duplicated().sum() < repeats * 0.7:
+        if labels and left < repeats * 0.7 and not (named and repeats < len(frame) / 3):
             raise UnknownColumns(
                 f"{table.grid.name}: days repeat, and the column {listed([table.heads.headings[column]])} "
                 "tells their rows apart. Say whether it names the patient or the antibody, or is not used.",
                 table.header,
             )
+    if telling:
+        table.warnings.append(
+            f"rows of one series and day are kept as replicates, though they differ under {listed(telling)}. "
+            "If that is a time, a dilution or the antibody, give it that role."
+        )

@@ -110,7 +110,10 @@ def _name_series(table: Table, fields: Fields, defaults: dict[str, str]) -> None
             re.sub(r"(?i)^mfi[ _:-]+|[ _-]*[(\[]?mfi[)\]]?$| column [A-Z]+$", "", text) or text
             for text in headings
         ]
-        fields["antibody"] = np.array([labels], dtype=object)
+        names, marks = np.array(list(map(split_mark, labels)), dtype=object).T
+        fields["antibody"] = names[None]
+        if (marks != "").any():
+            fields["mark"] = marks[None]
         unused = [
             table.heads.headings[column] for column in table.columns("") if _holds_numbers(table, column)
         ]

@@ -9,7 +9,7 @@ from typing import Literal
 from ..hla.names import is_hla
 from ..matters import BY_FILE_NAME
 from ..options import ReadOptions
-from ..roles import letters
+from ..roles import function_named, letters
 from ..tables.headers import time_role
 from ..tables.table import Layout, Table
 
@@ -52,7 +52,13 @@ def default_names(tables: list[Table], known_patients: set[str], options: ReadOp
     names: dict[Table, Names] = {}
     for file, own in files.items():
         stem = PurePath(file).stem if stems[PurePath(file).stem] == 1 else file
-        found = _with_known(_names_in_file(own, stem, known_patients), known_patients)
+        antibodies = [table for table in own if not function_named(table.grid.sheet)] or own
+        found = _with_known(_names_in_file(antibodies, stem, known_patients), known_patients)
+        first, *others = found.values()
+        whose = (
+            first if all(each.patient == first.patient for each in others) else replace(first, patient=stem)
+        )
+        found |= {table: replace(whose, antibody=UNNAMED_ANTIBODY) for table in own if table not in found}
         only = "" if options.answer("whose", file) else covers.get(file)
         if only and len({name.patient for name in found.values()}) == 1 and found[own[0]].guessed:
             found = {table: replace(name, patient=only, guessed=False) for table, name in found.items()}

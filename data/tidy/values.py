@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..cells.conventions import Conventions
-from ..cells.dilutions import dilution_of, is_factor, split_dilution
+from ..cells.dilutions import dilution_of, dilution_said, is_factor, split_dilution
 from ..cells.numbers import is_negative, is_not_taken, is_readable, is_titre, limit_of, mfi_readings
 from ..errors import Question, UnreadableCells, listed
 from ..files.grid import Array, Block, Mask, Value, text_of
@@ -145,9 +145,7 @@ def dilution_fields(table: Table, fields: Fields) -> Fields:
         if pd.notna(dilutions).any():
             found["antibody"] = names[codes].reshape(fields["antibody"].shape)
             sources.insert(0, dilutions[codes].reshape(fields["antibody"].shape))
-    sources.append(
-        table.blocks("dilution")[0].map(dilution_of) if table.has("dilution") else constant_text("")
-    )
+    sources.append(_dilution_column(table))
     dilution = sources.pop()
     for source in reversed(sources):
         dilution = np.where(pd.notna(source), source, dilution)
@@ -156,6 +154,24 @@ def dilution_fields(table: Table, fields: Fields) -> Fields:
             f"not understood as dilutions, so each is kept apart from neat serum: {listed(unknown)}."
         )
     return found | {"dilution": dilution}
+
+
+def _dilution_column(table: Table) -> Array:
+    """Its own; else a comment or a sample's name that holds some."""
+    if table.has("dilution"):
+        return table.blocks("dilution")[0].map(dilution_of)
+    readers = {"comment": dilution_said, "sample": _dilution_of_sample}
+    for role, reader in readers.items():
+        for block in table.blocks(role):
+            if ((found := block.map(reader)) != "").any():
+                table.notes.append(f"Dilutions are taken from the {role} column.")
+                return found
+    return constant_text("")
+
+
+def _dilution_of_sample(value: Value) -> str:
+    """Such as "S12 1:10". With a slash or an underscore, it may be part of the name."""
+    return (isinstance(value, str) and "1:" in value and split_dilution(value)[1]) or ""
 
 
 def _dilutions_in(labels: list[str]) -> tuple[Array, Array]:

@@ -151,3 +151,32 @@ def test_a_sample_in_the_future_is_asked_about_but_a_planned_visit_is_not():
     with pytest.raises(data.Question, match="future"):
         read(f"{table}4000")
     assert len(read(f"{table}4000", answers=(("", "future_dates", "keep"),)).samples) == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "patient,day,Neat DQ7,1:10 DQ7\nP,1,20000,9000",
+        "patient,day,DQ7,\n,,neat,1:10\nP,1,20000,9000",
+        "patient,antibody,day,neat,1:10\nP,DQ7,1,20000,9000",
+        f"{HEAD},Comment\nP,DQ7,1,20000,PLEX 1/5\nP,DQ7,1,9000,diluted 1 in 10",
+        f"{HEAD},Sample ID\nP,DQ7,1,20000,S_1_5\nP,DQ7,1,9000,S_1_5 1:10",
+    ],
+    ids=["in front", "second header row", "bare headings", "comment", "sample's name"],
+)
+def test_dilutions_wherever_they_are_written(content):
+    assert values(read(content)) == {"DQ7": [20000], "DQ7 1:10": [9000]}
+
+
+def test_columns_for_before_and_after_are_one_antibody():
+    assert values(read("patient,day,A2 post,A2 pre\nP,3,6000,9000")) == {"A2": [9000, 6000]}
+
+
+def test_a_column_that_tells_replicates_apart_is_named():
+    assert '"Assay"' in read(f"{HEAD},Assay\nP,A2,1,9000,IgG\nP,A2,1,7000,C1q").warnings[0]
+
+
+def test_a_sheet_of_graft_function_belongs_to_its_workbooks_patient():
+    sheets = {"DSA": [["day", "A2"], [1, 2000]], "Creatinine": [["day", "value"], [1, 150]]}
+    dataset = read(named={"P7.xlsx": as_xlsx(sheets)})
+    assert list(dataset.series) == [("P7", "A2")] and dataset.measures["patient"].tolist() == ["P7"]

@@ -59,13 +59,13 @@ def test_antibodies_that_were_set_aside_come_back():
 def test_kinds_are_shown_and_corrected():
     events = b"Patient,Day,Event\nP,1,PLEX + IVIG\nP,2,PLEX + IVIG\nP,3,RTX\n"
     app, workspace = page(b"Patient,Day,MFI\nP,1,5\n", events)
-    shown = [(text, list(kinds), count) for text, kinds, count in app.dataframe[0].value.to_numpy()]
+    shown = [(text, list(kinds), count) for text, kinds, count in app.dataframe[1].value.to_numpy()]
     assert shown == [("PLEX + IVIG", ["plasma exchange", "IVIG"], 2), ("RTX", ["other"], 1)]
     # AppTest cannot type in a table, so this is what the browser would send.
     app.button[0].click()
     states = app._tree.get_widget_states()
     edits = {"edited_rows": {"1": {"Kinds": ["rituximab"]}}, "added_rows": [], "deleted_rows": []}
-    states.widgets.add(id=app.dataframe[0].proto.id, string_value=json.dumps(edits))
+    states.widgets.add(id=app.dataframe[1].proto.id, string_value=json.dumps(edits))
     assert not app._run(states).exception
     assert workspace.dataset.events_of("P")[-1] == data.Event(3, "rituximab", "RTX")
 
