@@ -1,6 +1,7 @@
 """A serum's dilution, from a cell of its own or from the end of a heading. Neat serum has none."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ..files.grid import Value, text_of
@@ -21,7 +22,7 @@ _AT_START = re.compile(rf"({_ALONE.pattern})[ _]+(.+)", re.IGNORECASE)
 
 def dilution_of(value: Value) -> str:
     """Such as "16"; empty for neat serum. Text that is not understood is given as it is."""
-    text = text_of(value)[:60]
+    text = unicodedata.normalize("NFKC", text_of(value)[:60])
     if re.fullmatch(r"\d+([.,]\d+)?", text) and (number := float(text.replace(",", "."))):
         return _spelt(number if number >= 1 else 1 / number)
     if found := _IN_CELL.search(text):
