@@ -53,7 +53,8 @@ def write_tidy(dataset: data.Dataset, output: TextIO) -> None:
     writer.writerow(columns)
     for start in range(0, len(dataset.samples), _ROWS_AT_ONCE):
         part = dataset.samples.iloc[start : start + _ROWS_AT_ONCE]
-        part = part.assign(dilution=part["dilution"].replace("", "1"))
+        if "dilution" in trailing:
+            part = part.assign(dilution=part["dilution"].replace("", "1"))
         writer.writerows(zip(*(_cells(part[name]) for name in columns), strict=True))
 
 

@@ -20,8 +20,7 @@ _DAY = re.compile(
 )
 # A spreadsheet takes 1:16 for a time of day, and may give it back as 01:16:00.
 _TITRE = re.compile(r"0?1 ?(?::|/|in) ?([0-9][0-9., ]{0,7})(?::00)?")
-_PLAIN = re.compile(r"-?[0-9]{1,15}")
-_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:([.,])(?:[0-9]{1,2}|[0-9]{4,20}))?")  # three decimals may be thousands
 _SPELLING = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
 _SPELLING |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF0B, 0xFF1A)}  # full-width signs and digits
 
@@ -37,18 +36,21 @@ _WITH_POINT, _WITH_COMMA = _number(".", ","), _number(",", ".")
 
 
 def number_readings(value: Value) -> Readings:
-    if not isinstance(value, str) or _PLAIN.fullmatch(value):
+    if not isinstance(value, str):
         return (float(value),) * 2
-    if _PLAIN_DECIMAL.fullmatch(value):  # most cells of a large file, so it pays to be brief
-        return float(value), math.nan
+    if plain := _PLAIN.fullmatch(value):  # most cells of a large file, so it pays to be brief
+        if plain[1] == ",":
+            return math.nan, float(value.replace(",", "."))
+        return (float(value), math.nan) if plain[1] else (float(value),) * 2
     if len(value) > 60:
         return UNREADABLE
     text = value.translate(_SPELLING)
     bare = text.replace(" ", "")
-    return (
+    readings = (
         float(bare.replace(",", "")) if _WITH_POINT.fullmatch(text) else math.nan,
         float(bare.replace(".", "").replace(",", ".")) if _WITH_COMMA.fullmatch(text) else math.nan,
     )
+    return readings if is_readable(readings) else UNREADABLE
 
 
 def is_readable(readings: Readings) -> bool:
@@ -65,12 +67,9 @@ def is_negative(value: Value) -> bool:
 
 def mfi_readings(value: Value) -> Readings:
     """A word such as "neg" reads as 0 here. What it is below depends on the table."""
-    if not isinstance(value, str):
-        return number_readings(value)
-    if value[:1].isdigit() and value[-1].isdigit():
-        readings = number_readings(value)
-        if not math.isnan(readings[0]) or not is_titre(value):  # most cells, so they are spared the rest
-            return readings
+    readings = number_readings(value)
+    if readings is not UNREADABLE or not isinstance(value, str):
+        return readings
     if is_negative(value):
         return 0.0, 0.0
     found = _LIMIT.fullmatch(value[:80])

@@ -21,12 +21,12 @@ def table_reports(records: Records, used: pd.DataFrame) -> tuple[TableReport, ..
     for number, table in enumerate(records.tables[: records.first_typed]):
         own = positions.get(number, [])
         # A row with several values is used if any of them is. Otherwise its first reason stands.
-        used_rows = settled = np.unique(rows[own])
+        used_rows = settled = pd.unique(rows[own])
         reasons: dict[str, tuple[int, ...]] = {}
         untaken = [("no value: not taken, or empty", table.rows)] if table.layout.has_samples else []
         for reason, left_out in table.not_used + untaken:
             if (new := left_out[~np.isin(left_out, settled)]).size:
-                new = np.unique(new)
+                new = np.sort(pd.unique(new))
                 reasons[reason] = reasons.get(reason, ()) + tuple((new + 1).tolist())
                 settled = np.concatenate([settled, new])
         count = len(used_rows) if table.layout.has_samples else int((~np.isin(table.rows, settled)).sum())

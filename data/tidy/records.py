@@ -38,9 +38,10 @@ class Records:
             kept, *columns = np.broadcast_arrays(kept, *columns)
             for name, column in zip(parts, columns, strict=True):
                 parts[name].append(column[kept])
-        joined = {name: np.concatenate(pieces) for name, pieces in parts.items()}
+        joined = {name: np.concatenate(parts.pop(name)) for name in list(parts)}  # freeing each as it goes
         return pd.DataFrame(
-            {name: pd.Series(column, dtype=column.dtype) for name, column in joined.items()}, copy=False
+            {name: pd.Series(column, dtype=column.dtype, copy=False) for name, column in joined.items()},
+            copy=False,
         )
 
     def leave_out(self, frame: pd.DataFrame, chosen: "Mask | pd.Series[bool]", reason: str) -> pd.DataFrame:
