@@ -7,6 +7,7 @@ import numpy as np
 
 from dsafit import data
 from dsafit.models import Series, Settings, analyse
+from dsafit.models.catalogue import NEXT_MODELS
 from dsafit.models.cohort import (
     GROUP_LEVEL,
     Summary,
@@ -15,7 +16,7 @@ from dsafit.models.cohort import (
     thesis_analysis,
     vote_on_order,
 )
-from dsafit.models.nonlinear import NEXT_MODELS, next_steps
+from dsafit.models.nonlinear import next_steps
 
 from .simulated import simulate
 

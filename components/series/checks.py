@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dsafit.components.series.verdicts import DOUBTS, VERDICTS
-from dsafit.components.series.window import treatments_in_words
+from dsafit.components.series.window import sampling_days, treatments_in_words
 from dsafit.components.shared import numbers
 from dsafit.components.shared.terms import CLEAR_CHANGE
 from dsafit.data import Event
@@ -25,7 +25,7 @@ def checks(analysis: Analysis, model: Model, events: Iterable[Event] = ()) -> li
     assessment = analysis.assessments[model]
     own = analysis.fits[model].verdicts if model in analysis.fits else ()
     found = {*analysis.verdicts, *own}
-    days = numbers.counted(analysis.samples.distinct_days, "day")
+    days = sampling_days(analysis)
 
     def by_verdict(question: str, verdicts: tuple[Verdict, ...], all_well: str) -> Check:
         failed = [VERDICTS[verdict] for verdict in verdicts if verdict in found]

@@ -29,9 +29,15 @@ def why_not_fitted(analysis: Analysis) -> str:
     return too_short_for(analysis, Model.M1)
 
 
+def sampling_days(analysis: Analysis) -> str:
+    """Two draws of one day count as two, so they are not called days."""
+    samples = analysis.samples
+    shares_days = len(set(samples.days // 1)) < samples.distinct_days
+    return numbers.counted(samples.distinct_days, "occasion" if shares_days else "day")
+
+
 def too_short_for(analysis: Analysis, model: Model) -> str:
-    days = numbers.counted(analysis.samples.distinct_days, "day")
-    return f"Too few samples: {days} in the window, and {model} needs {model.days_needed}."
+    return f"Too few samples: {sampling_days(analysis)} in the window, and {model} needs {model.days_needed}."
 
 
 def treatments_in_words(analysis: Analysis, events: Iterable[Event]) -> str:

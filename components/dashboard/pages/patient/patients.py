@@ -32,9 +32,10 @@ def show_patients() -> None:
             f"### {numbers.counted(len(entries), 'patient')}, rising and sustained first", anchors=False
         )
         synthetic = f"{SYNTHETIC_BADGE} " if workspace.dataset.synthetic else ""
+        dotted = "The dotted line is the cut-off, and each" if workspace.levels.has_cutoff else "Each"
         st.markdown(
-            f"{synthetic}Each is placed by the antibody of most concern, drawn in blue. The dotted line is "
-            "the cut-off, and each plot has its own scale.",
+            f"{synthetic}Each is placed by the antibody of most concern, drawn in blue. "
+            f"{dotted} plot has its own scale.",
             help=glossary(wording.GLOSSARY, wording.COURSE_TERMS),
             width="content",
         )
