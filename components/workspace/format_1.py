@@ -52,24 +52,23 @@ def upgraded(saved: Saved1, read: Reader) -> tuple[Saved, data.Dataset]:
 
 
 def _read_as_then(saved: Saved1, read: Reader) -> tuple[data.ReadOptions, data.Dataset]:
-    def answered(options: data.ReadOptions, answers: dict[str, str]) -> data.ReadOptions:
-        more = [(file.name, *answer) for file in saved.files for answer in answers.items()]
-        return replace(options, answers=tuple(dict.fromkeys([*options.answers, *more])))
-
-    undated = saved.reading.get("undated")
+    files = [file.name for file in saved.files]
     options = msgspec.convert({"cutoff": data.USUAL_CUTOFF} | saved.reading, data.ReadOptions)
-    options = answered(options, _ALWAYS | ({"undated": undated} if undated in ("skip", "run-date") else {}))
+    for matter, answer in _ALWAYS.items():
+        options = options.answered(matter, answer, files)
+    if (undated := saved.reading.get("undated")) in ("skip", "run-date"):
+        options = options.answered("undated", undated, files)
+    unasked = dict(_UNASKED)
     while True:
         try:
             dataset = read(options)
         except data.Question as question:
-            if question.option in _UNASKED:
-                settled = answered(options, {question.option: _UNASKED[question.option]})
+            if question.option in unasked:
+                settled = options.answered(question.option, unasked.pop(question.option), files)
+            elif isinstance(question, data.MissingFacts):
+                settled = _typed_for([key[0] for key in question.keys], options)
             else:
-                settled = _typed_for(
-                    [key[0] for key in question.keys] if isinstance(question, data.MissingFacts) else [],
-                    options,
-                )
+                raise
             if settled == options:
                 raise
         else:

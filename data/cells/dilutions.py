@@ -1,4 +1,4 @@
-"""A serum's dilution, from a cell of its own or from the end of a heading. Neat serum has none."""
+"""A serum's dilution, from a cell of its own or from a heading. Neat serum has none."""
 
 import re
 import unicodedata

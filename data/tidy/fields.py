@@ -20,11 +20,13 @@ from ..roles import function_named
 from ..tables.screening import check_series_apart
 from ..tables.table import Layout, Table
 from .chains import bead_label
+from .dilutions import dilution_fields
 from .donors import donor_types
+from .measures import function_fields
 from .naming import UNNAMED_ANTIBODY
 from .texts import Fields, constant_text, joined_texts
 from .time_of_day import time_of_day_fields
-from .values import dilution_fields, function_fields, value_fields
+from .values import value_fields
 
 _TEXT_ROLES = (
     "patient",
@@ -70,9 +72,8 @@ def _check_size(table: Table) -> None:
     for column in table.columns("patient", "antibody", "isotype"):
         codes = table.grid.codes[table.rows, column]
         series, taken = pd.factorize(series * len(table.grid.values) + codes)[0], taken & (codes != 0)
-    if taken.any() and (
-        table.has("patient") or not table.columns("", "sample")
-    ):  # else more may tell them apart
+    more_may_tell_apart = not table.has("patient") and table.columns("", "sample")
+    if taken.any() and not more_may_tell_apart:
         sizes = np.bincount(series[taken])
         check_limit("series", int(np.count_nonzero(sizes)), table.grid.file, table.grid.sheet)
         check_limit("samples in one series", int(sizes.max()), table.grid.file, table.grid.sheet)

@@ -1,11 +1,15 @@
 """What is measured beside the antibodies' MFI: graft function, and titres. Neither may be pooled with it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from ..cells.conventions import Conventions
+from ..cells.numbers import is_negative, is_not_taken, is_readable, limit_of, mfi_readings
 from ..dataset import MEASURE_COLUMNS
-from ..errors import listed
-from ..files.grid import Mask
+from ..errors import Question, listed
+from ..files.grid import Mask, text_of
 from ..roles import function_named
 from ..tables.table import Table
 from .records import Records
@@ -15,6 +19,25 @@ from .values import TITRE
 
 _BLANKS: dict[str, str | float] = dict.fromkeys(["patient", "measure", "measured_limit"], "")
 _BLANKS |= dict.fromkeys(["day", "date", "measured"], np.nan)
+
+
+def function_fields(table: Table, conventions: Conventions) -> Fields:
+    """`measure`, `measured` and `measured_limit`. An unreadable cell never holds up the antibodies."""
+    columns = table.columns("function")
+    if not columns:
+        return {}
+    block = table.grid.block(table.rows, columns)
+    readable = [is_readable(mfi_readings(value)) and not is_negative(value) for value in block.values]
+    kept = [value if fits else "" for value, fits in zip(block.values, readable, strict=True)]
+    if unread := [text_of(each) for each in set(block.values) - set(kept) if not is_not_taken(each)]:
+        table.warnings.append(f"graft function that is not a number is left out: {listed(sorted(unread))}.")
+    try:
+        values = conventions.values(replace(block, values=kept), table.notes)
+    except Question as question:
+        table.warnings.append(f"graft function is not read. {question}")
+        return {}
+    headings = np.array([[table.heads.headings[column] for column in columns]], dtype=object)
+    return {"measure": headings, "measured": values, "measured_limit": block.map(limit_of)}
 
 
 def apart_from_antibodies(samples: pd.DataFrame, records: Records) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,22 +1,21 @@
-"""A table's values, with their limits, unit and dilution; and its graft function."""
+"""A table's values, with their limits and unit."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..cells.conventions import Conventions
-from ..cells.dilutions import dilution_of, dilution_said, is_factor, split_dilution
-from ..cells.numbers import is_negative, is_not_taken, is_readable, is_titre, limit_of, mfi_readings
-from ..errors import Question, UnreadableCells, listed
+from ..cells.numbers import is_negative, is_titre, limit_of
+from ..errors import UnreadableCells, listed
 from ..files.grid import Array, Block, Mask, Value, text_of
 from ..limits import check_limit
 from ..options import USUAL_CUTOFF
 from ..roles import ABOVE_FLAG, BELOW_FLAG, MISSING_FLAG, TITRE_HEADING, VALUE_ROLES, letters, role_of
 from ..tables.headers import ABO_LABEL
 from ..tables.table import Layout, Table
+from .dilutions import heading_dilutions
 from .texts import Fields, constant_text
 
 TITRE = "titre"
@@ -50,9 +49,7 @@ def value_fields(table: Table, conventions: Conventions) -> Fields:
         fields["basis"] = np.where(lacking, constant_text("raw"), fields["basis"])
     _honour_flags(table, fields)
     if table.layout is Layout.LONG:
-        fields["dilution"] = _dilutions_in([table.heads.headings[each] for each in table.columns(role)])[1][
-            None
-        ]
+        fields["dilution"] = heading_dilutions(table, role)
     vendors = [_VENDORS[key] for key in map(letters, table.heads.headings) if key in _VENDORS]
     return fields | ({"vendor": constant_text(vendors[0])} if vendors and not table.has("vendor") else {})
 
@@ -133,67 +130,3 @@ def _meaning_of_flag(heading: str, value: Value) -> str:
         ):
             return meaning
     return "unknown"
-
-
-def dilution_fields(table: Table, fields: Fields) -> Fields:
-    """`dilution`, from the end of each antibody's label, else the values' heading, else its own column."""
-    found: Fields = {}
-    sources = [fields["dilution"]] if "dilution" in fields else []
-    if "antibody" in fields:
-        codes, labels = pd.factorize(fields["antibody"].ravel())
-        names, dilutions = _dilutions_in(labels.tolist())
-        if pd.notna(dilutions).any():
-            found["antibody"] = names[codes].reshape(fields["antibody"].shape)
-            sources.insert(0, dilutions[codes].reshape(fields["antibody"].shape))
-    sources.append(_dilution_column(table))
-    dilution = sources.pop()
-    for source in reversed(sources):
-        dilution = np.where(pd.notna(source), source, dilution)
-    if unknown := [text for text in pd.unique(dilution.ravel()) if text and not is_factor(text)]:
-        table.warnings.append(
-            f"not understood as dilutions, so each is kept apart from neat serum: {listed(unknown)}."
-        )
-    return found | {"dilution": dilution}
-
-
-def _dilution_column(table: Table) -> Array:
-    """Its own; else a comment or a sample's name that holds some."""
-    if table.has("dilution"):
-        return table.blocks("dilution")[0].map(dilution_of)
-    readers = {"comment": dilution_said, "sample": _dilution_of_sample}
-    for role, reader in readers.items():
-        for block in table.blocks(role):
-            if ((found := block.map(reader)) != "").any():
-                table.notes.append(f"Dilutions are taken from the {role} column.")
-                return found
-    return constant_text("")
-
-
-def _dilution_of_sample(value: Value) -> str:
-    """Such as "S12 1:10". With a slash or an underscore, it may be part of the name."""
-    return (isinstance(value, str) and "1:" in value and split_dilution(value)[1]) or ""
-
-
-def _dilutions_in(labels: list[str]) -> tuple[Array, Array]:
-    """The labels without a dilution at their end, and that dilution or None."""
-    names, dilutions = np.array([split_dilution(label) for label in labels], dtype=object).reshape(-1, 2).T
-    return names, dilutions
-
-
-def function_fields(table: Table, conventions: Conventions) -> Fields:
-    """`measure`, `measured` and `measured_limit`. An unreadable cell never holds up the antibodies."""
-    columns = table.columns("function")
-    if not columns:
-        return {}
-    block = table.grid.block(table.rows, columns)
-    readable = [is_readable(mfi_readings(value)) and not is_negative(value) for value in block.values]
-    kept = [value if fits else "" for value, fits in zip(block.values, readable, strict=True)]
-    if unread := [text_of(each) for each in set(block.values) - set(kept) if not is_not_taken(each)]:
-        table.warnings.append(f"graft function that is not a number is left out: {listed(sorted(unread))}.")
-    try:
-        values = conventions.values(replace(block, values=kept), table.notes)
-    except Question as question:
-        table.warnings.append(f"graft function is not read. {question}")
-        return {}
-    headings = np.array([[table.heads.headings[column] for column in columns]], dtype=object)
-    return {"measure": headings, "measured": values, "measured_limit": block.map(limit_of)}
